@@ -1,0 +1,61 @@
+"""Compiles each unit of the core once for each build.
+
+COACHWHIP_BUILDS=v3 (or portable) compiles one build alone, which halves the wait while developing.
+COACHWHIP_SANITIZE=1 adds bounds checks, AddressSanitizer and UndefinedBehaviorSanitizer.
+"""
+
+import os
+import sysconfig
+from pathlib import Path
+
+from setuptools import Extension
+from setuptools.command.build_ext import build_ext
+from units import CORE, unit_names, write_c
+
+OUTPUT = Path(".cache/core")
+PORTABLE_ONLY = "processor"  # the unit that decides between the builds
+
+# Spelled out because -march=x86-64-v3 needs GCC 11 or clang 12.
+V3_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mlzcnt", "-mpopcnt"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
+
+
+def builds_of(unit: str) -> list[str]:
+    if unit == PORTABLE_ONLY or not sysconfig.get_platform().endswith(("x86_64", "amd64")):
+        return ["portable"]
+    return os.environ.get("COACHWHIP_BUILDS", "v3,portable").split(",")
+
+
+def compiler_flags(build: str, *, msvc: bool = False) -> list[str]:
+    if msvc:
+        return ["/O2", "/arch:AVX2"] if build == "v3" else ["/O2"]
+    flags = ["-O3", "-g0", "-fno-wrapv", "-fno-math-errno", "-fno-stack-protector", "-w"]
+    return flags + V3_FLAGS if build == "v3" else flags
+
+
+def extensions() -> list[Extension]:
+    return [
+        Extension(f"coachwhip.engine.core.{build}.{unit}", sources=[], include_dirs=[str(CORE)])
+        for unit in unit_names()
+        for build in builds_of(unit)
+    ]
+
+
+class BuildCore(build_ext):
+    def build_extensions(self) -> None:
+        for extension in self.extensions:
+            build, unit = extension.name.split(".")[-2:]
+            flags = compiler_flags(build, msvc=self.compiler.compiler_type == "msvc")
+            if os.environ.get("COACHWHIP_SANITIZE"):
+                flags += ["-O1", "-g1", *SANITIZERS]
+                extension.extra_link_args = SANITIZERS
+            c_file = write_c(unit, OUTPUT)
+            # A file for each build gives each its own object file, and makes changed flags count.
+            wrapper = OUTPUT / f"{unit}_{build}.c"
+            text = f'/* {os.environ.get("CC", "")} {" ".join(flags)} */\n#include "{c_file.name}"\n'
+            if not wrapper.exists() or wrapper.read_text() != text:
+                wrapper.write_text(text)
+            extension.sources, extension.depends = [str(wrapper)], [str(c_file)]
+            extension.extra_compile_args = flags
+        self.parallel = self.parallel or os.cpu_count()
+        super().build_extensions()

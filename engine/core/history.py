@@ -1,0 +1,125 @@
+"""What the search learns as it goes: which moves tend to cut off, and where the evaluation tends to err."""
+
+import cython
+
+if not cython.compiled:
+    from .board import is_noisy, origin_of, target_of, victim_of
+    from .layout import BoardRef, Depth, MoveCode, Score
+    from .makemove import PAWN_GROUP
+    from .searchlayout import FrameRef, NodeRef, Values, WorkerRef
+    from .tunables import (
+        CORRECTION_DEPTH_DIVISOR,
+        CORRECTION_DIVISOR,
+        CORRECTION_LIMIT,
+        CORRECTION_MAX_STEP,
+        CORRECTION_SLOTS,
+        HISTORY_CAP,
+        HISTORY_LIMIT,
+        HISTORY_OFFSET,
+        HISTORY_SLOPE,
+        HISTORY_SURPRISE_MARGIN,
+        PAWN_CORRECTION_WEIGHT,
+        PIECE_CORRECTION_WEIGHT,
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def nudge(entry: Values, bonus: cython.int, limit: cython.int) -> cython.void:
+    """Moves an entry towards ±limit, the less the nearer it is."""
+    entry[0] += bonus - entry[0] * abs(bonus) // limit
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def piece_square(board: BoardRef, move: MoveCode) -> cython.int:
+    return 64 * board.squares[origin_of(move)] + target_of(move)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def quiet_entry(worker: WorkerRef, board: BoardRef, move: MoveCode) -> Values:
+    threats = (board.danger >> origin_of(move) & 1) * 2 + (board.danger >> target_of(move) & 1)
+    return cython.cast(Values, cython.address(worker.histories.quiet[board.turn][threats][move & 4095]))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def noisy_entry(worker: WorkerRef, board: BoardRef, move: MoveCode) -> Values:
+    return cython.cast(
+        Values, cython.address(worker.histories.noisy[piece_square(board, move)][victim_of(board, move)])
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def quiet_history(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> cython.int:
+    board: BoardRef = cython.address(frame.board)
+    slot = piece_square(board, move)
+    in_context = frame[-1].follow_ups[slot] + frame[-2].follow_ups[slot] + frame[-4].follow_ups[slot] // 2
+    return quiet_entry(worker, board, move)[0] + in_context
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def history_bonus(depth: Depth) -> cython.int:
+    return min(HISTORY_SLOPE * depth - HISTORY_OFFSET, HISTORY_CAP)
+
+
+@cython.cfunc
+@cython.nogil
+def credit_move(worker: WorkerRef, frame: FrameRef, move: MoveCode, bonus: cython.int) -> cython.void:
+    board: BoardRef = cython.address(frame.board)
+    if is_noisy(board, move):
+        nudge(noisy_entry(worker, board, move), bonus, HISTORY_LIMIT)
+        return
+    nudge(quiet_entry(worker, board, move), bonus, HISTORY_LIMIT)
+    for back in range(1, 5):
+        if back != 3 and frame[-back].move:
+            nudge(cython.address(frame[-back].follow_ups[piece_square(board, move)]), bonus, HISTORY_LIMIT)
+
+
+@cython.cfunc
+@cython.nogil
+def learn_from_cutoff(node: NodeRef) -> cython.void:
+    """Rewards the move that cut off, and blames those before it. A capture says nothing of quiet moves."""
+    bonus = history_bonus(node.depth + (node.best > node.beta + HISTORY_SURPRISE_MARGIN))
+    quiet: cython.bint = not is_noisy(node.board, node.best_move)
+    if quiet:
+        node.frame.killer = node.best_move
+    credit_move(node.worker, node.frame, node.best_move, bonus)
+    for index in range(node.failed_count):
+        if quiet or is_noisy(node.board, node.failed[index]):
+            credit_move(node.worker, node.frame, node.failed[index], -bonus)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def correction_entry(worker: WorkerRef, board: BoardRef, group: cython.int) -> Values:
+    slot = board.group_keys[group] & (CORRECTION_SLOTS - 1)
+    return cython.cast(Values, cython.address(worker.histories.correction[group][board.turn][slot]))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def correction_for(worker: WorkerRef, board: BoardRef) -> Score:
+    pieces = correction_entry(worker, board, 0)[0] + correction_entry(worker, board, 1)[0]
+    pawns = correction_entry(worker, board, PAWN_GROUP)[0]
+    return (PAWN_CORRECTION_WEIGHT * pawns + PIECE_CORRECTION_WEIGHT * pieces) // CORRECTION_DIVISOR
+
+
+@cython.cfunc
+@cython.nogil
+def learn_correction(node: NodeRef) -> cython.void:
+    error: Score = (node.best - node.frame.static) * node.depth // CORRECTION_DEPTH_DIVISOR
+    error = max(-CORRECTION_MAX_STEP, min(error, CORRECTION_MAX_STEP))
+    for group in range(3):
+        nudge(correction_entry(node.worker, node.board, group), error, CORRECTION_LIMIT)

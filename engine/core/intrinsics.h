@@ -1,0 +1,115 @@
+/* What Python cannot say: single instructions, the clock, big allocations and the processor's features. */
+#pragma once
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#define NOMINMAX
+#define NOGDI
+#define NOUSER
+#include <windows.h>
+#else
+#include <sys/mman.h>
+#include <time.h>
+#endif
+#ifdef _MSC_VER
+#include <intrin.h>
+#elif defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
+/* @cython.inline is an order, not a hint: constant arguments such as a colour then specialise the body. */
+#undef CYTHON_INLINE
+#ifdef _MSC_VER
+#define CYTHON_INLINE __forceinline
+#else
+#define CYTHON_INLINE inline __attribute__((always_inline))
+#endif
+
+static CYTHON_INLINE int popcount(uint64_t bits) {
+#if defined(_MSC_VER) && defined(__AVX2__)
+    return (int)__popcnt64(bits);
+#elif defined(__POPCNT__) || defined(__aarch64__)
+    return __builtin_popcountll(bits);
+#else
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (int)(((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+#endif
+}
+
+#ifdef _MSC_VER
+static CYTHON_INLINE int lowest_bit(uint64_t bits) { unsigned long at; _BitScanForward64(&at, bits); return (int)at; }
+static CYTHON_INLINE int highest_bit(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return (int)at; }
+#define multiply_high(a, b) __umulh(a, b)
+#define prefetch(address) PreFetchCacheLine(PF_TEMPORAL_LEVEL_1, address)
+#else
+#define lowest_bit(bits) __builtin_ctzll(bits)
+#define highest_bit(bits) (63 - __builtin_clzll(bits))
+#define multiply_high(a, b) ((uint64_t)((unsigned __int128)(a) * (b) >> 64))
+#define prefetch(address) __builtin_prefetch(address)
+#endif
+
+#define is_raised(flag) (*(volatile unsigned char *)(flag))
+
+static inline double monotonic_seconds(void) {
+#ifdef _WIN32
+    LARGE_INTEGER ticks, frequency;
+    QueryPerformanceCounter(&ticks);
+    QueryPerformanceFrequency(&frequency);
+    return (double)ticks.QuadPart / (double)frequency.QuadPart;
+#else
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+#endif
+}
+
+/* Zeroed, page-aligned memory that costs nothing until it is touched. NULL if there is none. */
+static inline void *map_pages(size_t size) {
+#ifdef _WIN32
+    return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+#else
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+#ifdef MADV_HUGEPAGE
+    madvise(pages, size, MADV_HUGEPAGE);
+#endif
+    return pages;
+#endif
+}
+
+static inline void unmap_pages(void *pages, size_t size) {
+    if (!pages) return;
+#ifdef _WIN32
+    VirtualFree(pages, 0, MEM_RELEASE);
+#else
+    munmap(pages, size);
+#endif
+}
+
+static inline int cpu_has_v3(void) {
+#if defined(__x86_64__) || defined(_M_X64)
+    unsigned basic[4], extended[4], amd[4], saved;
+#ifdef _MSC_VER
+#define ASK(leaf, out) __cpuidex((int *)out, leaf, 0)
+#else
+#define ASK(leaf, out) __cpuid_count(leaf, 0, out[0], out[1], out[2], out[3])
+#endif
+    ASK(0, basic);
+    if (basic[0] < 7) return 0;
+    ASK(1, basic); ASK(7, extended); ASK(0x80000001, amd);
+    const unsigned fma_popcnt_osxsave_avx = 1u << 12 | 1u << 23 | 1u << 27 | 1u << 28;
+    const unsigned bmi_avx2_bmi2 = 1u << 3 | 1u << 5 | 1u << 8, lzcnt = 1u << 5;
+    if (~basic[2] & fma_popcnt_osxsave_avx || ~extended[1] & bmi_avx2_bmi2 || ~amd[2] & lzcnt) return 0;
+#ifdef _MSC_VER
+    saved = (unsigned)_xgetbv(0);
+#else
+    __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+#endif
+    return (saved & 6) == 6; /* the system saves the wide registers */
+#else
+    return 0;
+#endif
+}

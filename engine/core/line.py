@@ -1,0 +1,103 @@
+"""Walking a line of play: making moves, keeping the best line, and seeing when it must end."""
+
+import cython
+
+if not cython.compiled:
+    from .board import is_dead
+    from .constants import FIFTY_MOVES, LEAST_WIN, NO_MOVE
+    from .evaluation import evaluate
+    from .history import correction_for, piece_square
+    from .human import misjudgement_of
+    from .intrinsics import is_raised, monotonic_seconds, prefetch
+    from .layout import BoardRef, MoveCode, Score
+    from .makemove import likely_key_after, make_move, make_null_move
+    from .movegen import has_legal_move
+    from .searchlayout import FrameRef, WorkerRef
+    from .table import bucket_for
+    from .tunables import FADE_PLIES, NODES_BETWEEN_POLLS
+
+
+@cython.cfunc
+@cython.nogil
+def poll_limits(worker: WorkerRef) -> cython.void:
+    worker.next_poll = min(worker.nodes + NODES_BETWEEN_POLLS, worker.node_limit)
+    if worker.nodes >= worker.node_limit or is_raised(worker.stop) or monotonic_seconds() >= worker.deadline:
+        worker.stopped = True
+
+
+@cython.cfunc
+@cython.nogil
+def play(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> FrameRef:
+    """Sets up the next frame after `move`, or after a pass for NO_MOVE. This is what counts as a node."""
+    child: FrameRef = cython.address(frame[1])
+    board: BoardRef = cython.address(frame.board)
+    if move == NO_MOVE:
+        make_null_move(cython.address(child.board), board)
+        child.reversible = 0
+        frame.follow_ups = worker.histories.continuation[0]
+    else:
+        prefetch(bucket_for(worker.table, likely_key_after(board, move)))
+        make_move(cython.address(child.board), board, move)
+        child.reversible = min(frame.reversible + 1, child.board.halfmove_clock)
+        frame.follow_ups = worker.histories.continuation[piece_square(board, move)]
+    frame.move = move
+    worker.keys[FIFTY_MOVES + child.ply] = child.board.key
+    worker.nodes += 1
+    if worker.nodes >= worker.next_poll:
+        poll_limits(worker)
+    return child
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def is_drawn(worker: WorkerRef, frame: FrameRef) -> cython.bint:
+    """A repetition inside the search is a draw at once, since it can be repeated again. Mate comes first."""
+    board: BoardRef = cython.address(frame.board)
+    if board.halfmove_clock >= FIFTY_MOVES:
+        return not board.checkers or has_legal_move(board)
+    seen_in_game: cython.bint = False
+    for back in range(4, frame.reversible + 1, 2):
+        if worker.keys[FIFTY_MOVES + frame.ply - back] == board.key:
+            if back < frame.ply or seen_in_game:
+                return True
+            seen_in_game = True
+    return is_dead(board)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def extend_pv(frame: FrameRef, move: MoveCode) -> cython.void:
+    frame.pv[0] = move
+    for index in range(frame[1].pv_length):
+        frame.pv[index + 1] = frame[1].pv[index]
+    frame.pv_length = frame[1].pv_length + 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def is_proven(score: Score) -> cython.bint:
+    return abs(score) >= LEAST_WIN
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def corrected(worker: WorkerRef, board: BoardRef, raw: Score) -> Score:
+    """The evaluation, faded as the fifty-move rule nears and corrected by what searches have found."""
+    score: Score = raw * (FADE_PLIES - min(board.halfmove_clock, FIFTY_MOVES)) // FADE_PLIES
+    score += correction_for(worker, board)
+    if worker.misjudgement:
+        score += misjudgement_of(worker, board)
+    return max(1 - LEAST_WIN, min(score, LEAST_WIN - 1))
+
+
+@cython.cfunc
+@cython.nogil
+def horizon_score(worker: WorkerRef, frame: FrameRef) -> Score:
+    """The score where no frame is left to search on."""
+    return (
+        0 if frame.board.checkers else corrected(worker, cython.address(frame.board), evaluate(worker, frame))
+    )

@@ -1,0 +1,149 @@
+"""The steps of a node that search nothing: before its moves are tried, and after."""
+
+import cython
+
+if not cython.compiled:
+    from .board import is_noisy
+    from .constants import EXACT_BOUND, LOWER_BOUND, MATE, MAX_PLY, NO_MOVE, NO_SCORE, UPPER_BOUND
+    from .evaluation import evaluate
+    from .history import credit_move, history_bonus, learn_correction, learn_from_cutoff
+    from .layout import Depth, MoveCode, Score
+    from .line import corrected, extend_pv, horizon_score, is_drawn, is_proven
+    from .searchlayout import REMEMBERED_MOVES, FrameRef, NodeRef
+    from .table import recall, settles, shift_win, store
+    from .tunables import TABLE_TRUST_CLOCK
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def line_ends(node: NodeRef) -> cython.bint:
+    """A draw, the last frame, or a window that not even the fastest mate from here could enter."""
+    frame = node.frame
+    node.best = 0
+    if frame.ply == 0:
+        return False
+    if node.worker.stopped or is_drawn(node.worker, frame):
+        return True
+    if frame.ply >= MAX_PLY:
+        node.best = horizon_score(node.worker, frame)
+        return True
+    node.best = max(node.alpha, frame.ply - MATE)
+    return node.best >= min(node.beta, MATE - frame.ply - 1)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def table_decides(node: NodeRef) -> cython.bint:
+    """Never on the principal variation, which would be cut short."""
+    found = cython.address(node.recalled)
+    recall(node.worker.table, node.board, node.frame.ply, found)
+    found.was_pv |= node.is_pv
+    if node.frame.ply == 0:
+        found.move = node.worker.root_moves[0]
+    if node.is_pv or node.excluded or found.depth < node.depth or not settles(found, node.beta):
+        return False
+    if found.score >= node.beta and found.move != NO_MOVE and not is_noisy(node.board, found.move):
+        credit_move(node.worker, node.frame, found.move, history_bonus(node.depth) // 2)
+    node.best = found.score
+    return node.board.halfmove_clock < TABLE_TRUST_CLOCK
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def assess(node: NodeRef) -> cython.void:
+    """Sets the static score, the best estimate of the real one, and whether it rose since our last turn."""
+    frame, found = node.frame, cython.address(node.recalled)
+    frame[1].killer = NO_MOVE
+    frame[2].cutoffs = 0
+    if node.board.checkers:
+        node.raw_static = node.estimate = frame.static = NO_SCORE
+        node.improving = False
+        return
+    node.raw_static = evaluate(node.worker, frame) if found.static == NO_SCORE else found.static
+    if found.depth < 0 and not node.excluded:
+        store(node.worker.table, found, node.board.key, NO_MOVE, NO_SCORE, node.raw_static, 0, 0)
+    frame.static = corrected(node.worker, node.board, node.raw_static)
+    node.estimate = (
+        found.score if settles(found, frame.static) and not is_proven(found.score) else frame.static
+    )
+    earlier: Score = frame[-4].static if frame[-2].static == NO_SCORE else frame[-2].static
+    node.improving = earlier == NO_SCORE or frame.static > earlier
+
+
+@cython.cfunc
+@cython.nogil
+def is_root_move(node: NodeRef, move: MoveCode) -> cython.bint:
+    for index in range(node.worker.root_move_count):
+        if node.worker.root_moves[index] == move:
+            return True
+    return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def record(node: NodeRef, move: MoveCode, score: Score) -> cython.void:
+    node.best = max(node.best, score)
+    if score > node.alpha:
+        node.alpha, node.best_move = score, move
+        if node.is_pv:
+            extend_pv(node.frame, move)
+        if node.frame.ply == 0:
+            node.worker.root_score = score
+    elif node.failed_count < REMEMBERED_MOVES:
+        node.failed[node.failed_count] = move
+        node.failed_count += 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def remember(node: NodeRef, move: MoveCode, depth: Depth, bound: cython.int) -> cython.void:
+    score = shift_win(node.best, node.frame.ply)
+    store(
+        node.worker.table,
+        cython.address(node.recalled),
+        node.board.key,
+        move,
+        score,
+        node.raw_static,
+        depth,
+        bound,
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def conclude(node: NodeRef) -> Score:
+    """Scores a position without moves, and lets the histories and the table learn from the others."""
+    frame = node.frame
+    if node.moves_seen == 0:
+        return node.alpha if node.excluded else frame.ply - MATE if node.board.checkers else 0
+    node.best = min(node.best, node.ceiling)
+    bound: cython.int = UPPER_BOUND if node.best_move == NO_MOVE else EXACT_BOUND
+    if node.best >= node.beta and node.best_move != NO_MOVE:
+        bound = LOWER_BOUND
+        frame.cutoffs += 1
+        learn_from_cutoff(node)
+    elif bound == UPPER_BOUND and node.expects_cutoff:
+        credit_refutation(node, cython.address(frame[-1]))
+    if node.excluded:
+        return node.best
+    remember(node, node.best_move, node.depth, bound)
+    tactical: cython.bint = node.board.checkers or (node.best_move and is_noisy(node.board, node.best_move))
+    if not tactical and bound & (LOWER_BOUND if node.best > frame.static else UPPER_BOUND):
+        learn_correction(node)
+    return node.best
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def credit_refutation(node: NodeRef, parent: FrameRef) -> cython.void:
+    """The opponent's last move was expected to fail, and we have found no answer to it."""
+    if parent.move != NO_MOVE and not is_noisy(cython.address(parent.board), parent.move):
+        credit_move(node.worker, parent, parent.move, history_bonus(node.depth) // 2)

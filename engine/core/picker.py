@@ -1,0 +1,112 @@
+"""Hands out a position's moves, the likeliest to cut off first, and generates them only when needed."""
+
+import cython
+
+if not cython.compiled:
+    from .board import is_noisy, promotion_of
+    from .constants import NO_MOVE, NOISY_MOVES, QUEEN, QUIET_MOVES
+    from .exchange import gain_of, wins_at_least
+    from .history import noisy_entry, quiet_history
+    from .layout import BoardRef, MoveBuffer, MoveCode
+    from .movegen import generate, is_legal_code
+    from .searchlayout import (
+        BAD_NOISY,
+        GOOD_NOISY,
+        KILLER,
+        LIST_NOISY,
+        LIST_QUIET,
+        QUIET,
+        TABLE_MOVE,
+        FrameRef,
+        PickerRef,
+        WorkerRef,
+    )
+    from .tunables import GOOD_CAPTURE_HISTORY_DIVISOR, VICTIM_ORDER_WEIGHT
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def start_picking(
+    picker: PickerRef, table_move: MoveCode, killer: MoveCode, skip_quiets: cython.bint
+) -> cython.void:
+    picker.stage, picker.skip_quiets = TABLE_MOVE, skip_quiets
+    picker.table_move, picker.killer = table_move, NO_MOVE if killer == table_move else killer
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def list_moves(picker: PickerRef, worker: WorkerRef, frame: FrameRef, wanted: cython.int) -> cython.void:
+    """Ranks the `wanted` moves. A rank must fit 16 bits, hence the halving."""
+    board: BoardRef = cython.address(frame.board)
+    moves = cython.declare(MoveBuffer)
+    end: cython.int = picker.bad_count
+    for index in range(generate(board, wanted, moves)):
+        move: MoveCode = moves[index]
+        if wanted == QUIET_MOVES:
+            rank = quiet_history(worker, frame, move) >> 1
+        else:
+            rank = (VICTIM_ORDER_WEIGHT * gain_of(board, move) + noisy_entry(worker, board, move)[0]) >> 1
+        picker.ranked[end] = rank * 65536 + move
+        end += move != picker.table_move and (wanted == NOISY_MOVES or move != picker.killer)
+    picker.next, picker.end = picker.bad_count, end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def take_best(picker: PickerRef) -> MoveCode:
+    """One pass without a branch: the best comes out, and the others move up behind it."""
+    best = picker.ranked[picker.next]
+    for index in range(picker.next + 1, picker.end):
+        other = picker.ranked[index]
+        picker.ranked[index] = min(best, other)
+        best = max(best, other)
+    picker.next += 1
+    return best & 0xFFFF
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def is_promising(worker: WorkerRef, board: BoardRef, move: MoveCode) -> cython.bint:
+    if promotion_of(move) and promotion_of(move) != QUEEN:
+        return False
+    return wins_at_least(board, move, -noisy_entry(worker, board, move)[0] // GOOD_CAPTURE_HISTORY_DIVISOR)
+
+
+@cython.cfunc
+@cython.nogil
+def next_move(picker: PickerRef, worker: WorkerRef, frame: FrameRef) -> MoveCode:
+    """The next legal move, or NO_MOVE when none is left."""
+    board: BoardRef = cython.address(frame.board)
+    if picker.stage == TABLE_MOVE:
+        picker.stage = LIST_NOISY
+        if picker.table_move != NO_MOVE:
+            return picker.table_move
+    if picker.stage == LIST_NOISY:
+        picker.stage, picker.bad_count = GOOD_NOISY, 0
+        list_moves(picker, worker, frame, NOISY_MOVES)
+    if picker.stage == GOOD_NOISY:
+        while picker.next < picker.end:
+            move = take_best(picker)
+            if is_promising(worker, board, move):
+                return move
+            picker.ranked[picker.bad_count] = move
+            picker.bad_count += 1
+        picker.stage = KILLER
+    if picker.stage == KILLER:
+        picker.stage, move = LIST_QUIET, picker.killer
+        if move and not picker.skip_quiets and not is_noisy(board, move) and is_legal_code(board, move):
+            return move
+    if picker.stage == LIST_QUIET:
+        picker.stage = QUIET
+        if not picker.skip_quiets:
+            list_moves(picker, worker, frame, QUIET_MOVES)
+    if picker.stage == QUIET:
+        if picker.next < picker.end and not picker.skip_quiets:
+            return take_best(picker)
+        picker.stage, picker.next = BAD_NOISY, 0
+    picker.next += 1
+    return picker.ranked[picker.next - 1] if picker.next <= picker.bad_count else NO_MOVE

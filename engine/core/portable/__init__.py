@@ -1,0 +1,1 @@
+"""The compiled units for any processor."""

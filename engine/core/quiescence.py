@@ -1,0 +1,81 @@
+"""The search past the horizon: captures and escapes from check, until the position is quiet."""
+
+import cython
+
+if not cython.compiled:
+    from .board import is_noisy
+    from .constants import LEAST_WIN, LOWER_BOUND, MATE, MAX_PLY, NO_MOVE, NO_SCORE, UPPER_BOUND
+    from .evaluation import evaluate
+    from .exchange import wins_at_least
+    from .human import overlooks
+    from .layout import BoardRef, MoveCode, Score
+    from .line import corrected, extend_pv, horizon_score, is_drawn, is_proven, play
+    from .picker import next_move, start_picking
+    from .searchlayout import BAD_NOISY, FrameRef, PickerRef, Recalled, WorkerRef
+    from .table import recall, settles, shift_win, store
+    from .tunables import QUIESCENCE_FUTILITY_MARGIN, QUIESCENCE_MAX_MOVES
+
+
+@cython.cfunc
+@cython.nogil
+def quiesce(worker: WorkerRef, frame: FrameRef, alpha: Score, beta: Score, is_pv: cython.bint) -> Score:
+    """As `search`, but the side to move may stand on the evaluation unless it is in check."""
+    board: BoardRef = cython.address(frame.board)
+    frame.pv_length = 0
+    worker.selective_depth = max(worker.selective_depth, frame.ply)
+    if worker.stopped or is_drawn(worker, frame):
+        return 0
+    if frame.ply >= MAX_PLY:
+        return horizon_score(worker, frame)
+
+    recalled = cython.declare(Recalled)
+    found: cython.pointer[Recalled] = cython.address(recalled)
+    recall(worker.table, board, frame.ply, found)
+    if not is_pv and settles(found, beta):
+        return found.score
+
+    raw: Score = NO_SCORE
+    best: Score = frame.ply - MATE
+    frame.static = NO_SCORE
+    if not board.checkers:
+        raw = evaluate(worker, frame) if found.static == NO_SCORE else found.static
+        frame.static = corrected(worker, board, raw)
+        best = found.score if settles(found, frame.static) and not is_proven(found.score) else frame.static
+        if best >= beta:
+            if found.depth < 0:
+                store(worker.table, found, board.key, NO_MOVE, best, raw, 0, LOWER_BOUND)
+            return best
+        alpha = max(alpha, best)
+
+    picker: PickerRef = cython.address(frame.pickers[0])
+    useful: cython.bint = board.checkers != 0 or is_noisy(board, found.move)
+    start_picking(picker, found.move if useful else NO_MOVE, NO_MOVE, not board.checkers)
+    best_move: MoveCode = NO_MOVE
+    tried: cython.int = 0
+    while best < beta:
+        move = next_move(picker, worker, frame)
+        if move == NO_MOVE:
+            break
+        if best > -LEAST_WIN:
+            if picker.stage == BAD_NOISY or tried >= QUIESCENCE_MAX_MOVES or not is_noisy(board, move):
+                break
+            hope: Score = frame.static + QUIESCENCE_FUTILITY_MARGIN
+            if hope <= alpha and not wins_at_least(board, move, 1):
+                best = max(best, hope)
+                continue
+            if worker.oversight and overlooks(worker, frame, move):
+                continue
+        tried += 1
+        score = -quiesce(worker, play(worker, frame, move), -beta, -alpha, is_pv)
+        if worker.stopped:
+            return 0
+        best = max(best, score)
+        if score > alpha:
+            alpha, best_move = score, move
+            if is_pv:
+                extend_pv(frame, move)
+        picker.skip_quiets |= best > -LEAST_WIN
+
+    bound = LOWER_BOUND if best >= beta else UPPER_BOUND
+    store(worker.table, found, board.key, best_move, shift_win(best, frame.ply), raw, 0, bound)
+    return best

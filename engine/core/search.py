@@ -1,0 +1,244 @@
+"""Principal variation search: `search` lists the steps, and the steps that search again follow it."""
+
+import cython
+
+if not cython.compiled:
+    from .board import has_pieces, is_noisy
+    from .constants import INFINITE_SCORE, LOWER_BOUND, MAX_DEPTH, NO_MOVE, NO_SCORE
+    from .exchange import wins_at_least
+    from .history import noisy_entry, quiet_history
+    from .layout import Depth, MoveCode, Score
+    from .line import is_proven, play
+    from .node import assess, conclude, is_root_move, line_ends, record, remember, table_decides
+    from .picker import next_move, start_picking
+    from .quiescence import quiesce
+    from .searchlayout import BAD_NOISY, FrameRef, Node, NodeRef, PickerRef, WorkerRef
+    from .selectivity import is_hopeless, late_move_reduction
+    from .tunables import (
+        DEEPER_MARGIN,
+        DOUBLE_EXTENSION_MARGIN,
+        NO_TABLE_MOVE_MIN_DEPTH,
+        NULL_MOVE_DEPTH_DIVISOR,
+        NULL_MOVE_MAX_SURPLUS_PLIES,
+        NULL_MOVE_MIN_DEPTH,
+        NULL_MOVE_REDUCTION,
+        NULL_MOVE_SURPLUS_DIVISOR,
+        NULL_MOVE_VERIFY_DEPTH,
+        PROBCUT_MARGIN,
+        PROBCUT_MIN_DEPTH,
+        PROBCUT_REDUCTION,
+        RAZOR_MARGIN,
+        RAZOR_MAX_DEPTH,
+        REVERSE_FUTILITY_MARGIN,
+        REVERSE_FUTILITY_MAX_DEPTH,
+        SHALLOWER_MARGIN,
+        SINGULAR_MARGIN_SIXTEENTHS,
+        SINGULAR_MIN_DEPTH,
+        SINGULAR_TABLE_SLACK,
+        TRIPLE_EXTENSION_MARGIN,
+    )
+
+
+@cython.cfunc
+@cython.nogil
+def search(
+    worker: WorkerRef,
+    frame: FrameRef,
+    depth: Depth,
+    alpha: Score,
+    beta: Score,
+    expects_cutoff: cython.bint,
+    excluded: MoveCode,
+) -> Score:
+    """The score of the frame's position for the side to move, without the move `excluded`.
+
+    It is exact between alpha and beta, where the frame also gets the best line. At or below alpha it is an
+    upper bound, at or above beta a lower one. Once `worker.stopped` is set it means nothing.
+    """
+    if depth <= 0:
+        return quiesce(worker, frame, alpha, beta, beta - alpha > 1)
+    state = cython.declare(Node)
+    node: NodeRef = cython.address(state)
+    node.worker, node.frame, node.board = worker, frame, cython.address(frame.board)
+    node.depth, node.alpha, node.beta, node.is_pv = min(depth, MAX_DEPTH), alpha, beta, beta - alpha > 1
+    node.expects_cutoff, node.excluded, node.ceiling = expects_cutoff, excluded, INFINITE_SCORE
+    frame.pv_length = 0
+
+    if line_ends(node) or table_decides(node):
+        return node.best
+    assess(node)
+    may_guess: cython.bint = not (node.is_pv or excluded or node.board.checkers or is_proven(beta))
+    if may_guess and (far_ahead(node) or far_behind(node) or passing_holds(node) or capture_refutes(node)):
+        return node.best
+    if node.recalled.move == NO_MOVE and depth >= NO_TABLE_MOVE_MIN_DEPTH and (node.is_pv or expects_cutoff):
+        node.depth -= 1
+    return conclude(node) if search_moves(node) else node.best
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def search_moves(node: NodeRef) -> cython.bint:
+    """Tries the moves until one reaches beta. False if `node.best` is to be returned as it stands."""
+    worker, frame = node.worker, node.frame
+    picker: PickerRef = cython.address(frame.pickers[node.excluded != NO_MOVE])
+    start_picking(picker, node.recalled.move, frame.killer, False)
+    node.best, node.best_move, node.moves_seen, node.failed_count = -INFINITE_SCORE, NO_MOVE, 0, 0
+    while node.best < node.beta:
+        move = next_move(picker, worker, frame)
+        if move == NO_MOVE:
+            break
+        if move == node.excluded or (frame.ply == 0 and not is_root_move(node, move)):
+            continue
+        node.moves_seen += 1
+        noisy = is_noisy(node.board, move)
+        history = noisy_entry(worker, node.board, move)[0] if noisy else quiet_history(worker, frame, move)
+        if is_hopeless(node, picker, move, noisy, history):
+            continue
+        depth: Depth = node.depth - 1
+        if may_be_singular(node, move):
+            depth += singular_extension(node, move)
+            if node.best >= node.beta:
+                return False
+        nodes_before = worker.nodes
+        score = search_move(node, move, depth, noisy, history)
+        if worker.stopped:
+            return False
+        if frame.ply == 0:
+            worker.root_nodes[move & 4095] += worker.nodes - nodes_before
+        record(node, move, score)
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def search_move(
+    node: NodeRef, move: MoveCode, depth: Depth, noisy: cython.bint, history: cython.int
+) -> Score:
+    """All but the first move must first beat alpha in a null window, late ones also at a reduced depth."""
+    worker, child = node.worker, play(node.worker, node.frame, move)
+    score: Score = INFINITE_SCORE
+    if node.depth >= 2 and node.moves_seen > 1 + node.is_pv:
+        reduced: Depth = max(1, min(depth - late_move_reduction(node, noisy, history), depth))
+        score = -null_window(worker, child, reduced, -node.alpha, True)
+        if score > node.alpha and reduced < depth:
+            depth += (score > node.best + DEEPER_MARGIN) - (score < node.best + SHALLOWER_MARGIN)
+            if depth > reduced:
+                score = -null_window(worker, child, depth, -node.alpha, not node.expects_cutoff)
+    elif node.moves_seen > 1 or not node.is_pv:
+        score = -null_window(worker, child, depth, -node.alpha, not node.expects_cutoff)
+    if node.is_pv and score > node.alpha:
+        score = -search(worker, child, depth, -node.beta, -node.alpha, False, NO_MOVE)
+    return score
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def null_window(
+    worker: WorkerRef, frame: FrameRef, depth: Depth, beta: Score, expects_cutoff: cython.bint
+) -> Score:
+    """Asks only whether the score reaches beta."""
+    if depth <= 0:
+        return quiesce(worker, frame, beta - 1, beta, False)
+    return search(worker, frame, depth, beta - 1, beta, expects_cutoff, NO_MOVE)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def far_ahead(node: NodeRef) -> cython.bint:
+    """Reverse futility."""
+    node.best = (node.estimate + node.beta) // 2
+    margin: Score = REVERSE_FUTILITY_MARGIN * (node.depth - node.improving)
+    return node.depth <= REVERSE_FUTILITY_MAX_DEPTH and node.estimate - margin >= node.beta
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def far_behind(node: NodeRef) -> cython.bint:
+    """Razoring."""
+    if node.depth > RAZOR_MAX_DEPTH or node.estimate + RAZOR_MARGIN * node.depth > node.alpha:
+        return False
+    node.best = null_window(node.worker, node.frame, 0, node.beta, False)
+    return node.best <= node.alpha
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def passing_holds(node: NodeRef) -> cython.bint:
+    """The null move. A zugzwang fools it, so it needs pieces, and at great depth a search without it."""
+    worker, frame = node.worker, node.frame
+    allowed: cython.bint = frame[-1].move != NO_MOVE and frame.ply >= worker.no_null_before
+    if not (allowed and node.depth >= NULL_MOVE_MIN_DEPTH and node.estimate >= node.beta):
+        return False
+    if not has_pieces(node.board, node.board.turn):
+        return False
+    depth: Depth = node.depth - NULL_MOVE_REDUCTION - node.depth // NULL_MOVE_DEPTH_DIVISOR
+    depth -= min((node.estimate - node.beta) // NULL_MOVE_SURPLUS_DIVISOR, NULL_MOVE_MAX_SURPLUS_PLIES)
+    score = -null_window(worker, play(worker, frame, NO_MOVE), depth, -node.alpha, not node.expects_cutoff)
+    node.best = node.beta if is_proven(score) else score
+    if score >= node.beta and node.depth >= NULL_MOVE_VERIFY_DEPTH and not worker.no_null_before:
+        worker.no_null_before = frame.ply + 3 * depth // 4 + 1
+        score = null_window(worker, frame, depth, node.beta, False)
+        worker.no_null_before = 0
+    return score >= node.beta
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def capture_refutes(node: NodeRef) -> cython.bint:
+    """ProbCut."""
+    worker, frame = node.worker, node.frame
+    target: Score = node.beta + PROBCUT_MARGIN
+    if node.depth < PROBCUT_MIN_DEPTH or (node.recalled.score != NO_SCORE and node.recalled.score < target):
+        return False
+    picker: PickerRef = cython.address(frame.pickers[0])
+    start_picking(picker, NO_MOVE, NO_MOVE, True)
+    while True:
+        move = next_move(picker, worker, frame)
+        if move == NO_MOVE or picker.stage == BAD_NOISY:
+            return False
+        if wins_at_least(node.board, move, target - frame.static):
+            child, depth = play(worker, frame, move), node.depth - PROBCUT_REDUCTION
+            node.best = -null_window(worker, child, 0, 1 - target, False)
+            if node.best >= target:
+                node.best = -null_window(worker, child, depth, 1 - target, not node.expects_cutoff)
+            if node.best >= target and not worker.stopped:
+                remember(node, move, depth + 1, LOWER_BOUND)
+                return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def may_be_singular(node: NodeRef, move: MoveCode) -> cython.bint:
+    found = cython.address(node.recalled)
+    if (
+        move != found.move
+        or node.depth < SINGULAR_MIN_DEPTH
+        or not 0 < node.frame.ply < 2 * node.worker.root_depth
+    ):
+        return False
+    trusted: cython.bint = found.bound & LOWER_BOUND and found.depth >= node.depth - SINGULAR_TABLE_SLACK
+    return trusted and not node.excluded and not is_proven(found.score)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def singular_extension(node: NodeRef, move: MoveCode) -> Depth:
+    """The plies to add to the table's move. If another move reaches beta too, `node.best` gets its score."""
+    bar: Score = node.recalled.score - SINGULAR_MARGIN_SIXTEENTHS * node.depth // 16
+    others = search(node.worker, node.frame, (node.depth - 1) // 2, bar - 1, bar, node.expects_cutoff, move)
+    if others < bar:
+        if node.is_pv or others >= bar - DOUBLE_EXTENSION_MARGIN:
+            return 1
+        return 3 if others < bar - TRIPLE_EXTENSION_MARGIN and not is_noisy(node.board, move) else 2
+    if bar >= node.beta and not node.is_pv:
+        node.best = bar
+    return -2 if node.recalled.score >= node.beta or node.expects_cutoff else 0

@@ -1,0 +1,168 @@
+"""The types of the search."""
+
+# core: declarations
+
+from typing import Annotated
+
+import cython
+
+from .constants import FIFTY_MOVES, KIND_SLOTS, MAX_MOVES, MAX_PLY, PIECE_SLOTS
+from .hints import Span, Struct
+from .layout import Board, BoardRef, Count, Depth, Key, MoveBuffer, MoveCode, Score
+from .tunables import CORRECTION_SLOTS
+
+BUCKET_ENTRIES = 3
+PIECE_SQUARES = PIECE_SLOTS * 64
+REMEMBERED_MOVES = 32
+FRAMES_BELOW_ROOT = 4  # so that looking back a few plies needs no test
+
+# The stages of the move picker, in order.
+TABLE_MOVE = 0
+LIST_NOISY = 1
+GOOD_NOISY = 2
+KILLER = 3
+LIST_QUIET = 4
+QUIET = 5
+BAD_NOISY = 6
+
+Values = Span[cython.short]
+ByKind = Annotated[list[Score], KIND_SLOTS]
+Reductions = Annotated[list[list[list[cython.short]]], 2, 64, 64]  # noisy or not, depth, move number
+
+
+class Entry(Struct):
+    key: cython.ushort
+    move: cython.ushort
+    score: cython.short
+    static: cython.short
+    depth: cython.uchar  # plus one, so that 0 marks an empty entry
+    flags: cython.uchar  # the bound in two bits, "was on the PV" in one, and the age in five
+
+
+class Bucket(Struct):
+    entries: Annotated[list[Entry], BUCKET_ENTRIES]
+    padding: cython.ushort
+
+
+Buckets = Span[Bucket]
+EntryRef = cython.pointer[Entry]
+
+
+class Table(Struct):
+    buckets: Buckets
+    bucket_count: Count
+    age: cython.int
+
+
+TableRef = cython.pointer[Table]
+
+
+class Recalled(Struct):
+    """What the table knows of a position. Without an entry: no move, no scores and no bound."""
+
+    slot: EntryRef  # where to store it
+    move: MoveCode
+    score: Score
+    static: Score
+    depth: Depth
+    bound: cython.int
+    was_pv: cython.bint
+
+
+class Picker(Struct):
+    stage: cython.int
+    table_move: MoveCode
+    killer: MoveCode
+    skip_quiets: cython.bint
+    next: cython.int
+    end: cython.int
+    bad_count: cython.int  # losing captures wait at the front of `ranked`
+    ranked: Annotated[list[cython.int], MAX_MOVES]  # rank << 16 | move
+
+
+PickerRef = cython.pointer[Picker]
+
+
+class Frame(Struct):
+    """One ply of the line being searched."""
+
+    board: Board
+    ply: cython.int
+    reversible: cython.int  # plies back to the last capture, pawn move or null move
+    static: Score  # the corrected evaluation, or NO_SCORE in check
+    move: MoveCode  # being searched from here
+    follow_ups: Values  # the continuation history of that move
+    killer: MoveCode
+    cutoffs: cython.int
+    pv_length: cython.int
+    pv: Annotated[list[cython.ushort], MAX_PLY + 1]
+    pickers: Annotated[list[Picker], 2]  # the second serves the search for a singular move
+
+
+FrameRef = cython.pointer[Frame]
+
+
+class Histories(Struct):
+    quiet: Annotated[list[list[list[cython.short]]], 2, 4, 4096]  # colour, which ends are attacked, move
+    noisy: Annotated[list[list[cython.short]], PIECE_SQUARES, KIND_SLOTS]
+    continuation: Annotated[list[list[cython.short]], PIECE_SQUARES, PIECE_SQUARES]
+    correction: Annotated[list[list[list[cython.short]]], 3, 2, CORRECTION_SLOTS]  # key group, colour, key
+
+
+class Worker(Struct):
+    """All that one thread of the search owns. Threads share only the table and the stop flag."""
+
+    frames: Annotated[list[Frame], FRAMES_BELOW_ROOT + MAX_PLY + 3]
+    keys: Annotated[list[Key], FIFTY_MOVES + MAX_PLY + 1]  # the root's is at FIFTY_MOVES
+    histories: Histories
+    table: TableRef
+
+    stop: cython.p_void
+    stopped: cython.bint
+    deadline: cython.double
+    nodes: Count
+    node_limit: Count
+    next_poll: Count
+    tablebase_hits: Count
+
+    root_moves: MoveBuffer  # those to search, the expected best first
+    root_move_count: cython.int
+    root_nodes: Annotated[list[Count], 4096]  # spent below each root move
+    root_score: Score  # of the last root move that raised alpha
+    root_depth: Depth
+    selective_depth: Depth
+    no_null_before: cython.int  # the ply up to which a null move is being verified
+
+    oversight: cython.int  # see human.py
+    misjudgement: Score
+    human_seed: Key
+
+
+WorkerRef = cython.pointer[Worker]
+
+
+class Node(Struct):
+    """One call of the search, as its steps hand it on."""
+
+    worker: WorkerRef
+    frame: FrameRef
+    board: BoardRef
+    depth: Depth
+    alpha: Score
+    beta: Score
+    is_pv: cython.bint
+    expects_cutoff: cython.bint
+    excluded: MoveCode
+    recalled: Recalled
+    raw_static: Score
+    estimate: Score  # the static score, improved by the table's
+    improving: cython.bint
+    best: Score
+    ceiling: Score  # a tablebase loss holds the score down
+    best_move: MoveCode
+    moves_seen: cython.int
+    failed_count: cython.int
+    failed: Annotated[list[cython.ushort], REMEMBERED_MOVES]
+
+
+NodeRef = cython.pointer[Node]

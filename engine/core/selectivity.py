@@ -1,0 +1,122 @@
+"""Which moves get less than a full search: none at all, or a reduced one."""
+
+import math
+
+import cython
+
+if not cython.compiled:
+    from .board import has_pieces, is_noisy
+    from .constants import LEAST_WIN, NO_MOVE
+    from .exchange import wins_at_least
+    from .human import overlooks
+    from .layout import Depth, MoveCode
+    from .searchlayout import GOOD_NOISY, NodeRef, PickerRef, Reductions
+    from .tunables import (
+        EASY_CHILDREN_CUTOFFS,
+        FUTILITY_BASE,
+        FUTILITY_MARGIN,
+        FUTILITY_MAX_DEPTH,
+        HISTORY_PRUNING_MARGIN,
+        HISTORY_PRUNING_MAX_DEPTH,
+        LATE_MOVE_BASE,
+        NOISY_EXCHANGE_MARGIN,
+        NOISY_HISTORY_DIVISOR,
+        NOISY_REDUCTION_BASE,
+        NOISY_REDUCTION_SLOPE,
+        QUIET_EXCHANGE_MARGIN,
+        QUIET_HISTORY_DIVISOR,
+        QUIET_REDUCTION_BASE,
+        QUIET_REDUCTION_SLOPE,
+        REDUCTION_AT_CUT_NODE,
+        REDUCTION_EASY_CHILDREN,
+        REDUCTION_LESS_FOR_CHECK,
+        REDUCTION_LESS_ON_PV,
+        REDUCTION_NOISY_TABLE_MOVE,
+        REDUCTION_NOT_IMPROVING,
+        REDUCTION_UNIT,
+    )
+
+REDUCTIONS = cython.declare(Reductions)
+
+
+def fill_reductions() -> None:
+    logarithms = [math.log(max(count, 1)) for count in range(64)]
+    depth: cython.int
+    number: cython.int
+    for depth in range(64):
+        for number in range(64):
+            lateness: cython.double = logarithms[depth] * logarithms[number]
+            REDUCTIONS[0][depth][number] = QUIET_REDUCTION_BASE + cython.cast(
+                cython.int, QUIET_REDUCTION_SLOPE * lateness
+            )
+            REDUCTIONS[1][depth][number] = NOISY_REDUCTION_BASE + cython.cast(
+                cython.int, NOISY_REDUCTION_SLOPE * lateness
+            )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def plain_reduction(node: NodeRef, noisy: cython.bint, history: cython.int) -> cython.int:
+    """In 1024ths of a ply: more for late moves, less for those with a good history."""
+    credit: cython.int = history // NOISY_HISTORY_DIVISOR if noisy else history // QUIET_HISTORY_DIVISOR
+    return REDUCTIONS[noisy][min(node.depth, 63)][min(node.moves_seen, 63)] - credit
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def late_move_reduction(node: NodeRef, noisy: cython.bint, history: cython.int) -> Depth:
+    """The plies to take off the move that has just been played."""
+    reduction = plain_reduction(node, noisy, history)
+    if node.expects_cutoff:
+        reduction += REDUCTION_AT_CUT_NODE
+    if not node.improving:
+        reduction += REDUCTION_NOT_IMPROVING
+    if not noisy and node.recalled.move != NO_MOVE and is_noisy(node.board, node.recalled.move):
+        reduction += REDUCTION_NOISY_TABLE_MOVE
+    if node.frame[1].cutoffs > EASY_CHILDREN_CUTOFFS:
+        reduction += REDUCTION_EASY_CHILDREN
+    if node.recalled.was_pv:
+        reduction -= REDUCTION_LESS_ON_PV
+    if node.frame[1].board.checkers:
+        reduction -= REDUCTION_LESS_FOR_CHECK
+    return reduction // REDUCTION_UNIT
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def is_hopeless(
+    node: NodeRef, picker: PickerRef, move: MoveCode, noisy: cython.bint, history: cython.int
+) -> cython.bint:
+    """Whether to skip the move. Where that goes for all later quiet moves too, the picker is told.
+
+    Nothing is skipped until one move is known not to lose, so a mate that the search reports is real.
+    """
+    if node.frame.ply == 0 or node.best <= -LEAST_WIN:
+        return False
+    if node.worker.oversight and overlooks(node.worker, node.frame, move):
+        return True
+    if not has_pieces(node.board, node.board.turn):
+        return False
+    if node.moves_seen >= (LATE_MOVE_BASE + node.depth * node.depth) // (2 - node.improving):
+        picker.skip_quiets = True
+    if noisy:
+        return picker.stage > GOOD_NOISY and not wins_at_least(
+            node.board, move, -NOISY_EXCHANGE_MARGIN * node.depth
+        )
+    depth: Depth = max(node.depth - plain_reduction(node, False, history) // REDUCTION_UNIT, 0)
+    if depth <= HISTORY_PRUNING_MAX_DEPTH and history < -HISTORY_PRUNING_MARGIN * node.depth:
+        picker.skip_quiets = True
+        return True
+    if (
+        depth <= FUTILITY_MAX_DEPTH
+        and node.frame.static + FUTILITY_BASE + FUTILITY_MARGIN * depth <= node.alpha
+    ):
+        picker.skip_quiets = True
+        return True
+    return not wins_at_least(node.board, move, -QUIET_EXCHANGE_MARGIN * depth * depth)
+
+
+fill_reductions()

@@ -1,0 +1,126 @@
+"""Every number that shapes the search. Scores are in the evaluation's units, depths in plies."""
+
+# core: declarations
+
+# Aspiration: an iteration starts with a window round the last score, and widens it when it fails.
+ASPIRATION_MIN_DEPTH = 4
+ASPIRATION_WINDOW = 18
+ASPIRATION_GROWTH_PERCENT = 145
+
+# What the men are worth in an exchange.
+PAWN_VALUE = 100
+MINOR_VALUE = 340
+ROOK_VALUE = 540
+QUEEN_VALUE = 1020
+
+# Reverse futility: so far above beta that no move of the opponent will bring the score back.
+REVERSE_FUTILITY_MAX_DEPTH = 9
+REVERSE_FUTILITY_MARGIN = 70
+
+# Razoring: so far below alpha that only a capture could help.
+RAZOR_MAX_DEPTH = 4
+RAZOR_MARGIN = 280
+
+NULL_MOVE_MIN_DEPTH = 3
+NULL_MOVE_REDUCTION = 4
+NULL_MOVE_DEPTH_DIVISOR = 3
+NULL_MOVE_SURPLUS_DIVISOR = 190
+NULL_MOVE_MAX_SURPLUS_PLIES = 3
+NULL_MOVE_VERIFY_DEPTH = 14
+
+# ProbCut: a capture that beats beta by a margin in a shallow search would beat it in the full one.
+PROBCUT_MIN_DEPTH = 5
+PROBCUT_MARGIN = 210
+PROBCUT_REDUCTION = 4
+
+# Without a move from the table the ordering is poor, and a shallower search will supply one.
+NO_TABLE_MOVE_MIN_DEPTH = 4
+
+# Pruning single moves.
+LATE_MOVE_BASE = 3
+FUTILITY_MAX_DEPTH = 8
+FUTILITY_BASE = 110
+FUTILITY_MARGIN = 95
+HISTORY_PRUNING_MAX_DEPTH = 4
+HISTORY_PRUNING_MARGIN = 3300
+QUIET_EXCHANGE_MARGIN = 24  # times the depth squared
+NOISY_EXCHANGE_MARGIN = 95  # times the depth
+QUIESCENCE_FUTILITY_MARGIN = 150
+QUIESCENCE_MAX_MOVES = 3
+
+# Singular extension: the table's move is extended if every other falls short of it by a margin.
+SINGULAR_MIN_DEPTH = 6
+SINGULAR_TABLE_SLACK = 3
+SINGULAR_MARGIN_SIXTEENTHS = 20  # times the depth
+DOUBLE_EXTENSION_MARGIN = 16
+TRIPLE_EXTENSION_MARGIN = 100
+
+# Late move reductions, in 1024ths of a ply: BASE + SLOPE * ln(depth) * ln(move number), then the rest.
+REDUCTION_UNIT = 1024
+QUIET_REDUCTION_BASE = 850
+QUIET_REDUCTION_SLOPE = 410
+NOISY_REDUCTION_BASE = 100
+NOISY_REDUCTION_SLOPE = 320
+REDUCTION_AT_CUT_NODE = 1500
+REDUCTION_NOT_IMPROVING = 650
+REDUCTION_NOISY_TABLE_MOVE = 750
+REDUCTION_EASY_CHILDREN = 800
+EASY_CHILDREN_CUTOFFS = 3
+REDUCTION_LESS_ON_PV = 1050
+REDUCTION_LESS_FOR_CHECK = 850
+QUIET_HISTORY_DIVISOR = 9
+NOISY_HISTORY_DIVISOR = 7
+DEEPER_MARGIN = 48  # a reduced move that beats the best by this much is searched again a ply deeper
+SHALLOWER_MARGIN = 9
+
+# History: a cutoff at depth d is worth min(SLOPE * d - OFFSET, CAP), and entries stay within LIMIT.
+HISTORY_LIMIT = 16384
+HISTORY_SLOPE = 260
+HISTORY_OFFSET = 130
+HISTORY_CAP = 2100
+HISTORY_SURPRISE_MARGIN = 70  # a cutoff this far above beta counts as a ply deeper
+VICTIM_ORDER_WEIGHT = 16
+GOOD_CAPTURE_HISTORY_DIVISOR = 48
+
+# Correction history: how far searches have fallen from the evaluation in positions with the same men.
+CORRECTION_SLOTS = 16384
+CORRECTION_LIMIT = 1024
+CORRECTION_MAX_STEP = 256
+CORRECTION_DEPTH_DIVISOR = 8
+PAWN_CORRECTION_WEIGHT = 44
+PIECE_CORRECTION_WEIGHT = 34
+CORRECTION_DIVISOR = 512
+
+FADE_PLIES = 220  # the evaluation would reach 0 after this many plies without a capture or pawn move
+TABLE_TRUST_CLOCK = 90  # past this halfmove clock, stored scores may ignore the fifty-move rule
+TABLE_AGE_WEIGHT = 4  # plies of depth that one search of age costs an entry
+TABLE_KEEP_SLACK = 4
+NODES_BETWEEN_POLLS = 1024
+
+# Mating a bare king.
+HUNT_BASE = 2500  # above what the network gives, so that the last enemy man is worth taking
+HUNT_EDGE_STEP = 25
+HUNT_KING_STEP = 20
+HUNT_CORNER_STEP = 120
+
+# A weakened engine: how likely a move is to be overlooked, relative to the level's `oversight`.
+OVERSIGHT_NOISY = 1
+OVERSIGHT_QUIET = 3
+OVERSIGHT_BACKWARDS = 2
+OVERSIGHT_LONG = 1
+OVERSIGHT_LONG_SQUARES = 4
+
+# The clock. A move's share is the time left, with the increments to come, over the horizon.
+CLOCK_HORIZON = 22
+SOFT_LIMIT_PERCENT = 75
+HARD_LIMIT_SHARES = 4
+HARD_LIMIT_PERCENT = 70  # of the clock, at most
+DOUBT_BASE_PERCENT = 62
+DOUBT_SLOPE_PERCENT = 160
+STABLE_PERCENT = 76
+UNSTABLE_EXTRA_PERCENT = 80
+MAX_RELIEF_PERCENT = 12
+MAX_WORRY_PERCENT = 45
+FORCED_MOVE_DEPTH = 4  # enough to name a reply to ponder on
+MATE_CONFIRMATION_PLIES = 12  # on the clock, a mate is played once the search is this much deeper
+MATE_SEARCH_PLIES_A_MOVE = 8  # `go mate N` gives up at this many times N + 1

@@ -1,0 +1,1 @@
+"""Makes the network: plays games for positions, stores their labels, fits and quantises."""

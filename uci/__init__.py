@@ -1,0 +1,1 @@
+"""Everything that talks: the UCI session, the commands, matches and the terminal game."""

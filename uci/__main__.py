@@ -1,0 +1,5 @@
+import sys
+
+from coachwhip.uci.main import main
+
+sys.exit(main())

@@ -1,0 +1,72 @@
+"""Standard output, in whole lines, from any thread."""
+
+import contextlib
+import errno
+import sys
+import threading
+from collections.abc import Callable
+from typing import BinaryIO
+
+_lock = threading.RLock()
+_logs: list[BinaryIO] = []  # at most one
+
+
+class OutputClosed(Exception):
+    """Nobody reads standard output any more."""
+
+
+def log_to(path: str) -> None:
+    """From now on copies what is read and written to the end of this file, or to none."""
+    opened = [open(path, "ab", buffering=0)] if path else []  # noqa: SIM115
+    with _lock:
+        for log in _logs:
+            log.close()
+        _logs[:] = opened
+
+
+def _log(mark: bytes, data: bytes) -> None:
+    with _lock, contextlib.suppress(OSError):  # a full disk is no reason to lose a game
+        for log in _logs:
+            log.write(b"".join(mark + line + b"\n" for line in data.splitlines()))
+
+
+def log_input(line: str) -> None:
+    if _logs:
+        _log(b">> ", line.encode(errors="replace"))
+
+
+def write_bytes(data: bytes | memoryview) -> None:
+    try:
+        with _lock:
+            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.flush()
+            if _logs:
+                _log(b"<< ", bytes(data))
+    except OSError as error:
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # the second is Windows's word for it
+            raise OutputClosed from None
+        raise OSError(error.errno, error.strerror, "standard output") from None
+
+
+def say(text: str = "") -> None:
+    write_bytes(f"{text}\n".encode(errors="replace"))
+
+
+def as_info_strings(data: bytes | memoryview) -> None:
+    write_bytes(b"".join(b"info string %s\n" % line for line in bytes(data).splitlines() if line))
+
+
+def describe(error: BaseException) -> str:
+    """One line that names the cause."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return " ".join(str(error).split()) or (
+        "out of memory" if isinstance(error, MemoryError) else repr(error)
+    )
+
+
+def say_error(error: BaseException | str) -> None:
+    say(f"info string error: {error if isinstance(error, str) else describe(error)}")
+
+
+Writer = Callable[[bytes | memoryview], None]

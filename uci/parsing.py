@@ -1,0 +1,106 @@
+"""Reads the words of `position`, `go` and `setoption`."""
+
+import math
+import re
+from typing import NamedTuple
+
+from coachwhip.engine import IllegalMoveError, InvalidFenError, Limits, Move, Position
+
+_NUMBERED = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft")
+_KEYWORDS = (*_NUMBERED, "searchmoves", "ponder", "infinite")
+_LIMITS = ("wtime", "btime", "depth", "nodes", "mate", "movetime", "perft")
+_SETOPTION = re.compile(r"(?:^|\s)name\s+(.*?)(?:\s+value(?:\s+(.*))?)?$", re.IGNORECASE)
+_HUGE = 10**15
+
+
+def read_move(position: Position, text: str) -> Move:
+    """Coordinates, or castling as old versions of Arena write it in Chess960."""
+    side = text.upper().replace("0", "O")
+    if side not in ("O-O", "O-O-O"):
+        return position.parse_uci(text.lower())
+    for move in position.legal_moves:
+        if position.is_castling(move) and (move.to_square > move.from_square) == (side == "O-O"):
+            return move
+    raise IllegalMoveError(f"{text} is not a legal move in {position.fen()}")
+
+
+def read_position(words: list[str], chess960: bool) -> Position:
+    end = words.index("moves") if "moves" in words else len(words)
+    start, moves = words[:end], words[end + 1 :]
+    if "fen" in start:
+        try:
+            position = Position(" ".join(start[start.index("fen") + 1 :]), chess960=chess960)
+        except InvalidFenError as error:
+            raise InvalidFenError(f"bad FEN: {error}") from None
+    elif "startpos" in start:
+        if stray := next((word for word in start if re.fullmatch("([a-h][1-8]){2}", word)), None):
+            raise ValueError(f"the word 'moves' must come before {stray}")
+        position = Position(chess960=chess960)
+    else:
+        raise ValueError("position needs 'startpos' or 'fen FEN'")
+    for text in moves:
+        try:
+            position.push_uci(text)
+        except ValueError:
+            position.push(read_move(position, text))
+    return position
+
+
+def read_setoption(text: str) -> tuple[str, str]:
+    """The name and the value. The value keeps its inner spacing, as it may be a path."""
+    found = _SETOPTION.search(text.strip())
+    if not found:
+        raise ValueError("setoption needs 'name NAME' and, unless it is a button, 'value VALUE'")
+    return " ".join(found[1].split()), found[2] or ""
+
+
+class Go(NamedTuple):
+    numbers: dict[str, int]
+    search_moves: list[str]
+    ponder: bool
+    infinite: bool  # also when no limit is given
+    errors: list[str]
+
+    def limits(self, position: Position, root_moves: list[Move]) -> Limits:
+        numbers = self.numbers
+        counted = Limits(
+            numbers.get("depth"), numbers.get("nodes"), mate=numbers.get("mate"), root_moves=root_moves
+        )
+        if self.infinite:
+            return counted
+        ours, theirs = "wb" if position.turn else "bw"
+        clock = numbers.get(f"{ours}time")
+        if clock is None and counted.is_endless() and "movetime" not in numbers:
+            clock = numbers.get(f"{theirs}time")  # the only hint there is of the game's pace
+        return counted._replace(
+            time=numbers["movetime"] / 1000 if "movetime" in numbers else None,
+            clock=None if clock is None else clock / 1000,
+            increment=numbers.get(f"{ours}inc", 0) / 1000,
+            moves_to_go=max(numbers.get("movestogo", 0), 0),
+        )
+
+
+def _number(text: str) -> int | None:
+    try:
+        number = float(text)
+    except ValueError:
+        return None
+    return None if math.isnan(number) else int(max(-_HUGE, min(number, _HUGE)))
+
+
+def read_go(words: list[str]) -> Go:
+    """Never raises, since every `go` must be answered. An unreadable limit is taken as the smallest."""
+    numbers: dict[str, int] = {}
+    moves, errors, keyword = [], [], ""
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if word in _KEYWORDS:
+            keyword = word
+        elif keyword == "searchmoves":
+            moves.append(word)
+        if word in _NUMBERED:
+            number = _number(following)
+            if number is None:
+                errors.append(f"go {word} needs a number, not {following[:20]!r}")
+            numbers[word] = number or 0
+    infinite = "infinite" in words or not any(limit in numbers for limit in _LIMITS)
+    return Go(numbers, moves, "ponder" in words, infinite, errors)
