@@ -29,7 +29,15 @@ def builds_of(unit: str) -> list[str]:
 def compiler_flags(build: str, *, msvc: bool = False) -> list[str]:
     if msvc:
         return ["/O2", "/arch:AVX2"] if build == "v3" else ["/O2"]
-    flags = ["-O3", "-g0", "-fno-wrapv", "-fno-math-errno", "-fno-stack-protector", "-w"]
+    flags = [
+        "-O3",
+        "-g0",
+        "-fno-wrapv",
+        "-fno-math-errno",
+        "-fno-trapping-math",
+        "-fno-stack-protector",
+        "-w",
+    ]
     return flags + V3_FLAGS if build == "v3" else flags
 
 

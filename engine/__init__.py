@@ -9,8 +9,10 @@ from coachwhip.engine.core.errors import (
     InvalidMoveError,
 )
 from coachwhip.engine.fen import STARTING_FEN
+from coachwhip.engine.game import Game
 from coachwhip.engine.limits import Limits
 from coachwhip.engine.outcome import Outcome, Termination
+from coachwhip.engine.pgn import read_pgn, write_pgn
 from coachwhip.engine.pieces import BLACK, WHITE, Piece, SquareSet, parse_square, square_name
 from coachwhip.engine.position import Position
 from coachwhip.engine.report import Line
@@ -29,6 +31,7 @@ __all__ = [
     "WHITE",
     "AmbiguousMoveError",
     "Engine",
+    "Game",
     "IllegalMoveError",
     "InvalidFenError",
     "InvalidMoveError",
@@ -42,5 +45,7 @@ __all__ = [
     "Stop",
     "Termination",
     "parse_square",
+    "read_pgn",
     "square_name",
+    "write_pgn",
 ]

@@ -1,11 +1,12 @@
 """`Position`: a board and the moves that led to it. Its members follow python-chess's `Board`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Literal, Self
 
-from coachwhip.engine.core.chess import BasePosition, Move
+from coachwhip.engine.core.chess import BasePosition, Move, history_in_san, moves_named
 from coachwhip.engine.core.constants import FIFTY_MOVES
-from coachwhip.engine.core.errors import IllegalMoveError
+from coachwhip.engine.core.errors import AmbiguousMoveError, IllegalMoveError, InvalidMoveError
+from coachwhip.engine.explain import objection_to
 from coachwhip.engine.fen import STARTING_FEN, Setup, read_fen, write_board, write_fen
 from coachwhip.engine.outcome import Outcome, Termination
 from coachwhip.engine.pieces import PIECES_BY_CODE, Piece, SquareSet
@@ -51,6 +52,37 @@ class Position(BasePosition):
         self.push(Move.from_uci(uci))
         return self.peek()
 
+    def parse_san(self, san: str) -> Move:
+        """Reads SAN, long algebraic or coordinates. The error says in plain words what is wrong."""
+        moves = moves_named(self, san)
+        if len(moves) == 1:
+            return moves[0]
+        reason, message = objection_to(self, san)
+        raise {"unreadable": InvalidMoveError, "ambiguous": AmbiguousMoveError}.get(reason, IllegalMoveError)(
+            message
+        )
+
+    def push_san(self, san: str) -> Move:
+        move = self.parse_san(san)
+        self.push(move)
+        return move
+
+    def san(self, move: Move) -> str:
+        after = self.copy(stack=False)
+        after.push(move)
+        return history_in_san(after, 0)[0]
+
+    def variation_san(self, variation: Iterable[Move]) -> str:
+        """The moves with their numbers: `1...e5 2. Nf3`."""
+        after, words = self.copy(stack=False), []
+        for move in variation:
+            after.push(move)
+        for ply, san in enumerate(history_in_san(after, 0), self.ply()):
+            words.append(
+                f"{ply // 2 + 1}. {san}" if ply % 2 == 0 else san if words else f"{ply // 2 + 1}...{san}"
+            )
+        return " ".join(words)
+
     def _part(self, first: int, last: int) -> Self:
         part = type(self).__new__(type(self))
         part._copy_plies(self, first, last)
@@ -80,9 +112,11 @@ class Position(BasePosition):
         wanted = 2 * piece_type + color
         return SquareSet(square for square, code in enumerate(self._pieces) if code == wanted)
 
-    def attackers(self, color: bool, square: int) -> SquareSet:
-        """The men of `color` that attack `square`. Pinned ones count."""
-        return SquareSet(self.attackers_mask(color, square))
+    def attackers(self, color: bool, square: int, occupied: int | Iterable[int] | None = None) -> SquareSet:
+        """The men of `color` that attack `square`, pinned ones too. `occupied` overrides what blocks lines."""
+        return SquareSet(
+            self.attackers_mask(color, square, None if occupied is None else int(SquareSet(occupied)))
+        )
 
     def attacks(self, square: int) -> SquareSet:
         return SquareSet(self.attacks_mask(square))

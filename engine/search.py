@@ -11,6 +11,7 @@ from coachwhip.engine.core.constants import MATE, MAX_DEPTH
 from coachwhip.engine.deepening import Deepening
 from coachwhip.engine.limits import Limits, budget, difficulty
 from coachwhip.engine.memory import MAX_HASH_MB, allocate
+from coachwhip.engine.network import built_in_network, read_network
 from coachwhip.engine.position import Position
 from coachwhip.engine.report import Line
 from coachwhip.engine.scale import centipawns, pawn_unit
@@ -41,6 +42,7 @@ class Engine:
         self._lock = threading.RLock()
         self._searchers: list[Searcher] = []
         self._hash_mb = 0
+        self._network = built_in_network()
         self.threads = threads
         self.hash_mb = hash_mb
 
@@ -71,18 +73,35 @@ class Engine:
     def threads(self, count: int) -> None:
         _check_range("the number of threads", count, MAX_THREADS)
         with self._lock:
-            self._searchers = self._searchers[:count] + [Searcher() for _ in range(count - self.threads)]
+            self._searchers = self._searchers[:count] + [
+                Searcher(self._network) for _ in range(count - self.threads)
+            ]
 
     def clear(self) -> None:
         """Forgets all earlier searches, as for a new game."""
         with self._lock:
             if self._table_in_use:
-                self._searchers = [Searcher() for _ in self._searchers]
+                self._searchers = [Searcher(self._network) for _ in self._searchers]
                 self._renew_table(self._hash_mb)
+
+    def load_network(self, path: str) -> None:
+        """Evaluates with the network in this file from now on, or with the built-in one for ""."""
+        with self._lock:
+            self._network = read_network(path) if path else built_in_network()
+            self._table_in_use = True
+            self.clear()
 
     def evaluate(self, position: Position) -> int:
         """The static evaluation for the side to move, in centipawns."""
-        return centipawns(Searcher().static_score(position), pawn_unit(position))
+        return centipawns(Searcher(self._network).static_score(position), pawn_unit(position))
+
+    def best_lines(
+        self, position: Position, limits: Limits, count: int, stop: Stop | None = None
+    ) -> list[Line]:
+        """The `count` best lines, the best first."""
+        heard: list[list[Line]] = []
+        self.search(position, limits, lines=count, on_lines=heard.append, stop=stop)
+        return heard[-1]
 
     def search(
         self,

@@ -60,6 +60,7 @@ OPTIONS = (
     Option("OwnBook", "check", False),
     Option("BookFile", "string", ""),
     Option("SyzygyPath", "string", ""),
+    Option("EvalFile", "string", ""),
     Option("Debug Log File", "string", ""),
     Option("RookBishop Rounds", "spin", 15, 1, 1000),
     Option("RookBishop Games", "spin", 1, 0, 1_000_000_000),

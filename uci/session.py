@@ -127,6 +127,8 @@ class Session:
             self.engine.move_overhead = value / 1000
         elif name == "Debug Log File":
             output.log_to(value)
+        elif name == "EvalFile":
+            self.engine.load_network(value)
         elif name == "BookFile":
             from coachwhip.engine.book import Book
 

@@ -20,6 +20,7 @@ longlong: TypeAlias = builtins.int
 ulonglong: TypeAlias = builtins.int
 size_t: TypeAlias = builtins.int
 Py_ssize_t: TypeAlias = builtins.int
+Py_UCS4: TypeAlias = str
 float: TypeAlias = builtins.float
 double: TypeAlias = builtins.float
 void: TypeAlias = None

@@ -106,7 +106,7 @@ class BasePosition:
     @cython.cfunc
     @cython.nogil
     def current(self) -> BoardRef:
-        """The board. A push may move it, so keep neither it nor the GIL waiting: copy it."""
+        """The board. A push may move it, so copy it before releasing the GIL."""
         return cython.cast(BoardRef, cython.address(self.plies[self.top].board))
 
     def _set_up(
@@ -217,19 +217,24 @@ class BasePosition:
 
     def push(self, move: Move) -> None:
         """Makes a legal move, or passes with the null move when not in check. Raises IllegalMoveError."""
+        code: MoveCode = inner_code(self.current(), move.code, self.is_960)
+        if code == NO_MOVE and (move.code != NO_MOVE or self.current().checkers):
+            raise IllegalMoveError(f"{move} is not a legal move in {self.fen()}")
+        self._advance(code)
+
+    @cython.final
+    @cython.cfunc
+    def _advance(self, move: MoveCode) -> object:
         if self.top + 2 > self.capacity:
             self._reserve(self.top + 2)
-        board = self.current()
         child: BoardRef = cython.address(self.plies[self.top + 1].board)
-        code: MoveCode = inner_code(board, move.code, self.is_960)
-        if code != NO_MOVE:
-            make_move(child, board, code)
-        elif move.code == NO_MOVE and not board.checkers:
-            make_null_move(child, board)
+        if move == NO_MOVE:
+            make_null_move(child, self.current())
         else:
-            raise IllegalMoveError(f"{move} is not a legal move in {self.fen()}")
+            make_move(child, self.current(), move)
         self.top += 1
-        self.plies[self.top].move = outer_code(code, self.is_960)
+        self.plies[self.top].move = outer_code(move, self.is_960)
+        return None
 
     def fen(self) -> str:
         raise NotImplementedError
@@ -290,10 +295,11 @@ class BasePosition:
         at: Square = checked_square(square)
         return self.current().squares[at]
 
-    def attackers_mask(self, color: bool, square: int) -> int:
+    def attackers_mask(self, color: bool, square: int, occupied: int | None = None) -> int:
         at: Square = checked_square(square)
         side: Color = WHITE if color else BLACK
-        return attackers_of(self.current(), at, occupancy(self.current())) & self.current().colors[side]
+        blockers: Bitboard = occupancy(self.current()) if occupied is None else occupied
+        return attackers_of(self.current(), at, blockers) & self.current().colors[side]
 
     def attacks_mask(self, square: int) -> int:
         at: Square = checked_square(square)

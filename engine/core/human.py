@@ -10,8 +10,8 @@ if not cython.compiled:
     from .board import is_noisy, origin_of, target_of
     from .constants import WHITE
     from .layout import BoardRef, MoveCode, Score
-    from .makemove import scramble
     from .searchlayout import FrameRef, WorkerRef
+    from .splitmix import scramble
     from .tunables import (
         OVERSIGHT_BACKWARDS,
         OVERSIGHT_LONG,

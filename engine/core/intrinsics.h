@@ -1,5 +1,6 @@
 /* What Python cannot say: single instructions, the clock, big allocations and the processor's features. */
 #pragma once
+#include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

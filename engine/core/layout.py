@@ -86,3 +86,18 @@ class PerftJob(Struct):
 
 PerftEntries = Span[PerftEntry]
 PerftJobRef = cython.pointer[PerftJob]
+
+
+class Pattern(Struct):
+    """What the text of a move says. What it leaves open is 0 for a kind, and -1 for a file or rank."""
+
+    kind: Kind
+    file: cython.int
+    rank: cython.int
+    target: Square
+    promotion: Kind
+    castling: cython.int  # 1 towards the h-file, -1 towards the a-file, 0 for any other move
+
+
+PatternRef = cython.pointer[Pattern]
+Letters = Annotated[list[cython.char], 16]

@@ -19,8 +19,9 @@ if not cython.compiled:
         PerftJob,
         PerftJobRef,
     )
-    from .makemove import make_move, make_move_for, scramble
+    from .makemove import make_move, make_move_for
     from .movegen import generate, generate_for
+    from .splitmix import scramble
 
 TOO_MANY_LEAVES = cython.declare(cython.const[Count], 0xFFFFFFFFFFFFFFFF)
 

@@ -41,6 +41,7 @@ def play(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> FrameRef:
         child.reversible = min(frame.reversible + 1, child.board.halfmove_clock)
         frame.follow_ups = worker.histories.continuation[piece_square(board, move)]
     frame.move = move
+    child.sums[0] = child.sums[1] = cython.NULL
     worker.keys[FIFTY_MOVES + child.ply] = child.board.key
     worker.nodes += 1
     if worker.nodes >= worker.next_poll:

@@ -19,22 +19,12 @@ if not cython.compiled:
         Square,
     )
     from .movegen import en_passant_pawns
+    from .splitmix import scramble
 
 PAWN_GROUP = cython.declare(cython.const[cython.int], 2)
 TURN_KEY = cython.declare(cython.const[Key], 0xC0AC4B1B5EED0001)
 PIECE_KEYS = cython.declare(ByPieceAndSquare)  # all 0 for "no piece"
 RIGHT_KEYS = cython.declare(BySquare)  # a castling rook's square, or the en-passant square
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def scramble(seed: Key) -> Key:
-    """The output function of SplitMix64: neighbouring seeds give unrelated results."""
-    seed *= cython.cast(Key, 0x9E3779B97F4A7C15)
-    seed = (seed ^ seed >> 30) * cython.cast(Key, 0xBF58476D1CE4E5B9)
-    seed = (seed ^ seed >> 27) * cython.cast(Key, 0x94D049BB133111EB)
-    return seed ^ seed >> 31
 
 
 @cython.cfunc

@@ -5,10 +5,10 @@ import cython
 if not cython.compiled:
     from .baseposition import BasePosition
     from .constants import FIFTY_MOVES, INFINITE_SCORE, MAX_MOVES, MAX_PLY, NO_MOVE, NO_SCORE
-    from .evaluation import evaluate
-    from .intrinsics import map_pages, monotonic_seconds, unmap_pages
+    from .evaluation import Network, evaluate
+    from .intrinsics import map_pages, memcpy, monotonic_seconds, unmap_pages
     from .layout import Count, Depth, Key, MoveCode, Score
-    from .line import poll_limits
+    from .line import play, poll_limits
     from .moveobject import Move, inner_code, known_move, outer_code
     from .search import search
     from .searchlayout import FRAMES_BELOW_ROOT, FrameRef, Worker, WorkerRef
@@ -31,8 +31,9 @@ class Searcher:
     is_960: cython.bint
     table: HashTable  # these are held so that the worker's pointers stay good
     stop: bytearray
+    network: Network
 
-    def __cinit__(self) -> None:
+    def __cinit__(self, network: Network) -> None:
         self.worker = cython.cast(WorkerRef, map_pages(cython.sizeof(Worker)))
         if self.worker is cython.NULL:
             raise MemoryError
@@ -41,6 +42,17 @@ class Searcher:
         for ply in range(-FRAMES_BELOW_ROOT, MAX_PLY + 1):
             self.root[ply].ply, self.root[ply].static = ply, NO_SCORE
             self.root[ply].follow_ups = self.worker.histories.continuation[0]
+
+        self.network, self.worker.weights = network, network.weights
+        for view in range(4):
+            memcpy(
+                self.worker.snapshots[view >> 1][view & 1].sums,
+                network.weights.biases,
+                cython.sizeof(network.weights.biases),
+            )
+
+    def __init__(self, network: Network) -> None:
+        pass
 
     def __dealloc__(self) -> None:
         unmap_pages(self.worker, cython.sizeof(Worker))
@@ -52,6 +64,7 @@ class Searcher:
         for back in range(root.reversible + 1):
             worker.keys[FIFTY_MOVES - back] = position.plies[position.top - back].board.key
         worker.root_move_count = 0
+        root.sums[0] = root.sums[1] = cython.NULL
 
     def begin(self, table: HashTable, stop: bytearray, node_limit: Count, deadline: float) -> None:
         """Starts the counts anew. The search ends when `stop[0]` is set, or at either limit."""
@@ -115,6 +128,17 @@ class Searcher:
     def static_score(self, position: BasePosition) -> int:
         self.set_position(position)
         return evaluate(self.worker, self.root)
+
+    def score_after(self, line: list[Move]) -> int:
+        """The evaluation at the end of a line from the root, brought up to date as the search does it."""
+        frame = self.root
+        move: Move
+        for move in line[:MAX_PLY]:
+            code = inner_code(cython.address(frame.board), move.code, self.is_960)
+            if self.table is None or (code == NO_MOVE and frame.board.checkers):
+                raise ValueError("the line needs a table and legal moves")
+            frame = play(self.worker, frame, code)
+        return evaluate(self.worker, frame)
 
     @property
     def stopped(self) -> bool:

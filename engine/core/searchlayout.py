@@ -8,7 +8,8 @@ import cython
 
 from .constants import FIFTY_MOVES, KIND_SLOTS, MAX_MOVES, MAX_PLY, PIECE_SLOTS
 from .hints import Span, Struct
-from .layout import Board, BoardRef, Count, Depth, Key, MoveBuffer, MoveCode, Score
+from .layout import Bitboard, Board, BoardRef, Count, Depth, Key, MoveBuffer, MoveCode, Score
+from .netshape import HIDDEN, INPUTS, OUTPUT_BUCKETS
 from .tunables import CORRECTION_SLOTS
 
 BUCKET_ENTRIES = 3
@@ -28,6 +29,23 @@ BAD_NOISY = 6
 Values = Span[cython.short]
 ByKind = Annotated[list[Score], KIND_SLOTS]
 Reductions = Annotated[list[list[list[cython.short]]], 2, 64, 64]  # noisy or not, depth, move number
+
+
+class Weights(Struct):
+    hidden: Annotated[list[list[cython.short]], INPUTS, HIDDEN]
+    biases: Annotated[list[cython.short], HIDDEN]
+    output: Annotated[list[list[list[cython.short]]], OUTPUT_BUCKETS, 2, HIDDEN]  # the mover's sums first
+    output_biases: Annotated[list[cython.short], OUTPUT_BUCKETS]
+
+
+WeightsRef = cython.pointer[Weights]
+
+
+class Snapshot(Struct):
+    """The network's sums for one arrangement of men."""
+
+    sums: Annotated[list[cython.short], HIDDEN]
+    men: Annotated[list[Bitboard], 16]  # by piece, rounded up to whole cache lines
 
 
 class Entry(Struct):
@@ -92,6 +110,7 @@ class Frame(Struct):
     static: Score  # the corrected evaluation, or NO_SCORE in check
     move: MoveCode  # being searched from here
     follow_ups: Values  # the continuation history of that move
+    sums: Annotated[list[Values], 2]  # the network's for each side, or NULL until they are needed
     killer: MoveCode
     cutoffs: cython.int
     pv_length: cython.int
@@ -112,6 +131,10 @@ class Histories(Struct):
 class Worker(Struct):
     """All that one thread of the search owns. Threads share only the table and the stop flag."""
 
+    # These two come first, which aligns them for vector instructions.
+    sums: Annotated[list[list[list[cython.short]]], MAX_PLY + 1, 2, HIDDEN]
+    snapshots: Annotated[list[list[Snapshot]], 2, 2]  # by colour and its king's half of the board
+    weights: WeightsRef
     frames: Annotated[list[Frame], FRAMES_BELOW_ROOT + MAX_PLY + 3]
     keys: Annotated[list[Key], FIFTY_MOVES + MAX_PLY + 1]  # the root's is at FIFTY_MOVES
     histories: Histories

@@ -98,7 +98,8 @@ TABLE_KEEP_SLACK = 4
 NODES_BETWEEN_POLLS = 1024
 
 # Mating a bare king.
-HUNT_BASE = 2500  # above what the network gives, so that the last enemy man is worth taking
+MAX_NETWORK_SCORE = 4000
+HUNT_BASE = 4500  # above what the network gives, so that the last enemy man is worth taking
 HUNT_EDGE_STEP = 25
 HUNT_KING_STEP = 20
 HUNT_CORNER_STEP = 120

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from coachwhip.engine.chess960 import starting_fen
 from coachwhip.engine.core.chess import HashTable, Searcher
 from coachwhip.engine.core.constants import INFINITE_SCORE
+from coachwhip.engine.network import built_in_network
 from coachwhip.engine.position import Position
 from coachwhip.engine.search import NO_NODE_LIMIT
 from coachwhip.engine.stop import Stop
@@ -56,7 +57,7 @@ def _play(position: Position, searcher: Searcher, depth: int, rng: random.Random
 
 def generate_positions(seed: str, count: int, depth: int, openings: Sequence[str], stop: Stop) -> list[str]:
     """`count` different positions as EPD, the same ones for the same arguments."""
-    rng, searcher, table = random.Random(seed), Searcher(), HashTable(1)
+    rng, searcher, table = random.Random(seed), Searcher(built_in_network()), HashTable(1)
     found: dict[str, None] = {}
     while len(found) < count and not stop.is_set():
         table.grow_older()

@@ -19,8 +19,18 @@ class Command(NamedTuple):
 
 
 COMMANDS = {
+    "play": Command("play chess in the terminal", owns_process=True),
+    "analyse": Command("show a position's best lines, or annotate games"),
+    "referee": Command("judge games: who won and why"),
+    "moves": Command("list each piece's moves and what it attacks"),
+    "match": Command("run games between engines, Python players and move lists"),
+    "placements": Command("list the ways to place pieces so that none attacks another"),
+    "rookbishop": Command("play the rook-against-bishop dice game, or work out its odds"),
+    "solve": Command("run a test suite of positions"),
     "perft": Command("count the move tree, run a suite, or find another engine's bug"),
     "bench": Command("search fixed positions: a node count and a speed"),
+    "train": Command("make a network: generate positions, label them, fit"),
+    "host_player": Command("", owns_process=True),
 }
 
 OVERVIEW = """\

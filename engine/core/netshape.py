@@ -1,0 +1,18 @@
+"""The network's shape: (768 → HIDDEN) × 2 → 1, with a squared clipped ReLU and an output for each bucket."""
+
+# core: declarations
+
+INPUTS = 768  # 12 pieces on 64 squares, as one side sees them
+HIDDEN = 512
+OUTPUT_BUCKETS = 8  # by the number of men
+
+# Weights are 16-bit. An activation times an output weight must fit 16 bits too: 255 * 127 does.
+HIDDEN_ONE = 255
+OUTPUT_ONE = 128
+MAX_OUTPUT_WEIGHT = 127
+MAX_HIDDEN_WEIGHT = 500  # 65 of them fit 16 bits
+
+# The output is the logit of the expected result. One logit is this many of the teacher's centipawns,
+# and this many of the search's units.
+TEACHER_SCALE = 170
+SEARCH_SCALE = 320

@@ -1,0 +1,79 @@
+"""Runs a Python player in this process, for `match` and `play`: a line of JSON in, a line of JSON out."""
+
+import contextlib
+import importlib.util
+import json
+import os
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from coachwhip.engine import Position
+from coachwhip.uci.arguments import Arguments, Parser
+from coachwhip.uci.context import Context
+from coachwhip.uci.parsing import read_position
+
+MAX_DETAIL = 4000
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("file", type=Path)
+
+
+@cache
+def _load(path: Path) -> Callable[[Position], object]:
+    sys.path.insert(0, str(path.parent))
+    sys.argv = [str(path)]
+    name = path.stem if path.stem not in sys.modules else "coachwhip_player"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    function: Callable[[Position], object] | None = getattr(module, "move", None)
+    if not callable(function):
+        raise AttributeError(f"{path.name} has no function move(position)")
+    return function
+
+
+def _players_traceback(error: BaseException) -> str:
+    frames = error.__traceback__
+    while frames and (
+        frames.tb_frame.f_globals is globals() or "importlib" in frames.tb_frame.f_code.co_filename
+    ):
+        frames = frames.tb_next
+    return "".join(traceback.format_exception(type(error), error, frames)).rstrip()[-MAX_DETAIL:]
+
+
+def _answer(path: Path, request: dict[str, Any]) -> dict[str, str]:
+    try:
+        choose = _load(path)
+        if "seed" in request:
+            random.seed(request["seed"])
+            return {"move": ""}
+        move = choose(read_position(request["position"].split(), request["chess960"]))
+        if isinstance(move, str) or hasattr(move, "uci"):
+            return {"move": str(move).strip()[:100]}
+        return {
+            "reason": "illegal_move",
+            "detail": f"move() returned {repr(move)[:100]}, which is not a move",
+        }
+    except BaseException as error:
+        return {"reason": "crash", "detail": _players_traceback(error)}
+
+
+def run(arguments: Arguments, context: Context) -> int:
+    """The pipes move to descriptors of their own, so that the player's `print` and `input` cannot hurt."""
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb", buffering=0) as answers:
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        with contextlib.suppress(OSError):
+            for line in requests:
+                if (request := json.loads(line)) is None:
+                    break
+                answers.write(json.dumps(_answer(arguments.file, request)).encode() + b"\n")
+    return 0

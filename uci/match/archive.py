@@ -1,0 +1,104 @@
+"""A match's PGN file, which is also all that is needed to resume it.
+
+Each game carries its number as `Round`, and the tag `CoachwhipMatch "FORMAT SEED SETTINGS"`, where SETTINGS
+is a fingerprint of the players and rules.
+"""
+
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+from typing import BinaryIO
+
+from coachwhip.engine import Game, read_pgn, write_pgn
+from coachwhip.engine.files import exclusively
+from coachwhip.uci.match.bout import Played
+
+FORMAT = "1"
+TAG = "CoachwhipMatch"
+SYNC_SECONDS = 1.0
+TERMINATIONS = {
+    "timeout": "time forfeit",
+    "illegal_move": "rules infraction",
+    "crash": "abandoned",
+    "adjudication": "adjudication",
+}
+_FIRST_LINE = b'[Event "Coachwhip match"]'
+_GAME_END = re.compile(rb"\s(?:1-0|0-1|1/2-1/2)\s*$")
+
+
+def label(played: Played, names: list[str], time_control: str, seed: int, settings: str) -> None:
+    game, verdict = played.game, played.game.verdict()
+    game.tags = {
+        "Event": "Coachwhip match",
+        "Date": time.strftime("%Y.%m.%d"),
+        "Round": str(played.bout.number),
+        "White": names[played.bout.white],
+        "Black": names[played.bout.black],
+        "TimeControl": time_control,
+        "Termination": TERMINATIONS.get(verdict.termination, "normal"),
+        TAG: f"{FORMAT} {seed} {settings}",
+    }
+    if played.offender is not None:
+        game.tags["Forfeit"] = f"{'White' if played.offender else 'Black'} {verdict.termination}"
+    why = ": ".join(filter(None, [verdict.explanation, played.detail.rpartition("\n")[2][:200]]))
+    game.comments[game.plies] = ", ".join(filter(None, [game.comments.get(game.plies), why]))
+
+
+class Archive:
+    def __init__(self, file: BinaryIO, path: Path) -> None:
+        self._file, self._path, self._synced = file, path, 0.0
+        self.seed: int | None = None
+
+    def stored_games(self, settings: str) -> Iterator[Game]:
+        """Checks that each is of this match. A last game that was cut off is then removed, to be replayed."""
+        data = self._file.read()
+        last = data.rfind(b'\n[Event "') + 1
+        whole = len(data)
+        if not _GAME_END.search(data[-64:]):
+            torn = data.rfind(b"\n[") + 1
+            whole = (
+                torn
+                if _FIRST_LINE.startswith(data[torn:])
+                else last
+                if data.startswith(_FIRST_LINE, last)
+                else whole
+            )
+        for number, game in enumerate(read_pgn(BytesIO(data[:whole])), 1):
+            version, seed, stored = (*game.tags.get(TAG, "").split(), "", "", "")[:3]
+            if version.isdigit() and version != FORMAT:
+                raise ValueError(f"{self._path} has format {version}, which needs a newer Coachwhip")
+            if stored != settings or not seed.isdigit() or not game.tags.get("Round", "").isdigit():
+                raise ValueError(
+                    f"{self._path}: game {number} is not from a match with these players and settings"
+                )
+            if game.illegal or game.recorded == "*":
+                raise ValueError(f"{self._path}: game {number} is damaged")
+            self.seed = int(seed)
+            yield game
+        self._file.truncate(whole)
+        if whole and not data[:whole].endswith(b"\n"):
+            self._file.write(b"\n\n")
+
+    def append(self, game: Game) -> None:
+        try:
+            self._file.write(write_pgn(game).encode(errors="replace"))
+            self._file.flush()
+            if time.monotonic() - self._synced > SYNC_SECONDS and self._path.is_file():
+                os.fsync(self._file.fileno())
+                self._synced = time.monotonic()
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self._path)) from None
+
+
+@contextmanager
+def open_archive(path: Path, resume: bool) -> Iterator[Archive]:
+    with exclusively(path) as file:
+        if not resume and path.stat().st_size:
+            raise ValueError(
+                f"{path} already exists: add --resume to carry on with it, or choose another name"
+            )
+        yield Archive(file, path)
