@@ -25,6 +25,12 @@ def bestmove_line(line: Line) -> str:
     return f"bestmove {line.move or '0000'}"
 
 
+def framed(rows: list[list[str]]) -> str:
+    """Eight rows of cells, the top one first, with the ranks and files beside them."""
+    width = min(len(cell) for row in rows for cell in row)
+    ranks = [f"{8 - index}  {' '.join(row)}" for index, row in enumerate(rows)]
+    return "\n".join([*ranks, "   " + " ".join(file.rjust(width) for file in "abcdefgh")])
+
+
 def diagram(position: Position) -> str:
-    rows = [f"{8 - index}  {row}" for index, row in enumerate(str(position).split("\n"))]
-    return "\n".join([*rows, "", "   a b c d e f g h"])
+    return framed([row.split() for row in str(position).split("\n")])

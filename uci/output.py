@@ -48,6 +48,15 @@ def write_bytes(data: bytes | memoryview) -> None:
         raise OSError(error.errno, error.strerror, "standard output") from None
 
 
+def widen_pipe() -> None:
+    """Before a flood of output: with a pipe of 1 MB, writer and reader wake each other far less often."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):
+            fcntl.fcntl(1, fcntl.F_SETPIPE_SZ, 1 << 20)
+
+
 def say(text: str = "") -> None:
     write_bytes(f"{text}\n".encode(errors="replace"))
 

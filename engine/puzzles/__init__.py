@@ -1,0 +1,6 @@
+"""The two puzzles. The names in `__all__` are public."""
+
+from coachwhip.engine.puzzles.arrangements import count_placements, placements
+from coachwhip.engine.puzzles.rookbishop import RookBishop
+
+__all__ = ["RookBishop", "count_placements", "placements"]

@@ -1,0 +1,107 @@
+"""Lists every way to place kings, queens, rooks, bishops and knights so that none attacks another.
+
+With no arguments on a terminal, it asks for them.
+
+examples:
+  coachwhip placements 3x3 KKR
+  coachwhip placements 7x7 2K,2Q,2B,N --count
+  coachwhip placements 8x8 8Q --distinct --format fen --output queens.txt
+"""
+
+import sys
+import time
+from contextlib import ExitStack
+
+from coachwhip.engine.files import replacing
+from coachwhip.engine.puzzles.arrangements import NO_LIMIT, STYLES, Listing, count_boards
+from coachwhip.engine.puzzles.problem import Problem, read_problem, read_size
+from coachwhip.uci.arguments import Arguments, Parser, add_checkpoint, add_scheduler, add_threads, whole_number, workers_for
+from coachwhip.uci.context import Context
+from coachwhip.uci.output import widen_pipe
+
+
+class _Stopped(Exception):
+    """Leaves the block that would put a partial list in an existing file's place."""
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("size", nargs="?", metavar="ROWSxCOLS", help="each from 1 to 32")
+    parser.add_argument("pieces", nargs="*", metavar="PIECES", help="KKQQBBN or 2K,2Q,2B,N")
+    parser.add_argument("--count", action="store_true", help="print only the number of boards")
+    parser.add_argument("--distinct", action="store_true", help="keep one of each set of rotations and reflections")
+    parser.add_argument("--limit", type=whole_number(0, NO_LIMIT), metavar="N", help="stop after N boards")
+    parser.add_argument("--format", choices=list(STYLES), default="grid")
+    parser.add_argument("--output", metavar="FILE", help="replaced only once the run has succeeded")
+    add_threads(parser)
+    add_scheduler(parser)
+    add_checkpoint(parser)
+
+
+def _ask(question: str) -> str:
+    print(question, end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip()
+
+
+def _problem(arguments: Arguments, context: Context) -> Problem:
+    if arguments.size is None and not context.in_session and sys.stdin.isatty():
+        size = read_size(f"{_ask('Rows: ')}x{_ask('Columns: ')}")
+        return read_problem(*size, _ask("Pieces (like KKQQBBN): "))
+    if not arguments.pieces:
+        raise ValueError("placements needs a size and pieces, as in: placements 7x7 KKQQBBN")
+    return read_problem(*read_size(arguments.size), " ".join(arguments.pieces))
+
+
+def _count(problem: Problem, arguments: Arguments, context: Context) -> int | None:
+    """The count, or None after saying that it was stopped."""
+    with workers_for(arguments.threads, arguments.scheduler) as workers, context.progress("counting") as progress:
+        total = count_boards(problem, arguments.distinct, workers, context.stop, arguments.checkpoint, progress)
+    if context.stop.is_set():
+        context.remark(f"Stopped: the result is partial, at least {total} solutions")
+        return None
+    return total
+
+
+def _list(problem: Problem, arguments: Arguments, context: Context) -> None:
+    started, listing = time.perf_counter(), Listing(problem, STYLES[arguments.format], arguments.distinct)
+    tell = context.say if arguments.format == "grid" else context.remark
+    try:
+        with ExitStack() as stack:
+            file = stack.enter_context(replacing(arguments.output)) if arguments.output else None
+            progress = stack.enter_context(context.progress("listing")) if file or not context.on_terminal else None
+            widen_pipe()
+            for chunk in listing.chunks(context.stop, arguments.limit):
+                (file.write if file else context.write)(chunk)
+                if progress:
+                    progress(max(listing.share_done(), listing.shown / (arguments.limit or NO_LIMIT)), 1)
+            if context.stop.is_set():
+                raise _Stopped
+            total = f"{'Total solutions' if arguments.limit is None else 'Shown'}: {listing.shown}"
+            ending = f"Elapsed: {time.perf_counter() - started:.3f} s\n{total}"
+            if file and arguments.format == "grid":
+                file.write(f"{ending}\n".encode())
+    except _Stopped:
+        ending = f"Stopped: the result is partial, {listing.shown} solutions so far"
+        ending += f". {arguments.output} was not written" if arguments.output else ""
+        tell = context.remark
+    tell(ending)
+
+
+def run(arguments: Arguments, context: Context) -> int:
+    problem = _problem(arguments, context)
+    if not arguments.count:
+        if arguments.scheduler or arguments.checkpoint:
+            raise ValueError("--scheduler and --checkpoint go with --count")
+        _list(problem, arguments, context)
+        return 0
+    if arguments.limit is not None:
+        raise ValueError("--limit is for listing, not for --count")
+    try:
+        with ExitStack() as stack:
+            write = stack.enter_context(replacing(arguments.output)).write if arguments.output else context.write
+            total = _count(problem, arguments, context)
+            if total is None:
+                raise _Stopped
+            write(b"%d\n" % total)
+    except _Stopped:
+        pass
+    return 0

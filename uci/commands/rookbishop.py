@@ -1,0 +1,105 @@
+"""Plays rook against bishop, or works out the odds.
+
+Each round a coin sends the rook up (heads) or right (tails) by the sum of two dice, wrapping round the
+edges. The bishop captures a rook that lands on one of its diagonals. The rook wins if it is alive after the
+last round, or if it captures the bishop: by landing on it (landing), also by landing on its rank or file
+(sight), or never (survival).
+
+examples:
+  coachwhip rookbishop --seed 7
+  coachwhip rookbishop --throws T8,T6,T11
+  coachwhip rookbishop --games 10000000
+  coachwhip rookbishop --exact --rule sight
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from coachwhip.engine import square_name
+from coachwhip.engine.core.puzzleconstants import MAX_ROUNDS
+from coachwhip.engine.puzzles.rookbishop import RULES, Chase, Odds, RookBishop
+from coachwhip.uci.arguments import SEED, Arguments, Parser, add_threads, whole_number
+from coachwhip.uci.context import Context
+from coachwhip.uci.info import framed
+
+BAR_WIDTH = 50
+MAX_BARS = 25
+HEAT = (230, 229, 222, 215, 209, 203)  # of the terminal's 256 colours, from cold to hot
+
+
+def configure(parser: Parser) -> None:
+    parser.add_argument("--rounds", type=whole_number(1, MAX_ROUNDS), default=15, metavar="N", help="default: 15")
+    parser.add_argument("--rook", default="h1", metavar="SQUARE", help="default: h1")
+    parser.add_argument("--bishop", default="c3", metavar="SQUARE", help="default: c3")
+    parser.add_argument("--rule", choices=RULES, default="landing")
+    parser.add_argument("--seed", type=SEED, metavar="N", help="replays a game or a simulation")
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--throws", metavar="T8,T6,T11", help="play these: H or T, and the sum of the dice")
+    mode.add_argument("--games", type=whole_number(1, 10**15), metavar="N", help="estimate the odds")
+    mode.add_argument("--exact", action="store_true", help="work the odds out as a fraction")
+    parser.add_argument("--json", action="store_true")
+    add_threads(parser)
+
+
+def _board(cells: dict[str, str], empty: str = ".") -> str:
+    return framed([[cells.get(square_name(8 * rank + file), empty) for file in range(8)] for rank in range(7, -1, -1)])
+
+
+def _story(game: RookBishop, chase: Chase) -> Iterator[str]:
+    yield f"Seed: {'none, as the throws are given' if chase.seed is None else chase.seed}"
+    yield f"Start: rook on {game.rook}, bishop on {game.bishop}; rule {game.rule}"
+    yield _board({game.bishop: "B", game.rook: "R"})
+    for number, (throw, square) in enumerate(chase.rounds, 1):
+        dice = f"{throw.faces[0]} + {throw.faces[1]} = {throw.dice}" if throw.faces else throw.dice
+        yield f"\nRound {number}: {throw.coin}, dice {dice}: {'up' if throw.coin == 'heads' else 'right'} to {square}"
+        yield _board({square: "R", game.bishop: "B"} if chase.winner == "bishop" else {game.bishop: "B", square: "R"})
+    yield f"\nThe {chase.winner} wins: {chase.reason}." if chase.winner else f"\nNo winner: {chase.reason}."
+
+
+def _charts(game: RookBishop, odds: Odds, context: Context) -> Iterator[str]:
+    yield "\nThe rook is not yet captured after round"
+    step = -(-game.rounds // MAX_BARS)
+    for number in sorted({1, *range(step, game.rounds, step), game.rounds}):
+        share = float(odds.survival[number - 1])
+        yield f"{number:>4} {share:7.2%} {('█' if context.on_terminal else '#') * round(BAR_WIDTH * share)}"
+    yield "\nWhere it is captured, in % of all games"
+    cells = {game.bishop: "    B"}
+    for square, chance in odds.captures.items():
+        heat = HEAT[round((len(HEAT) - 1) * chance / max(odds.captures.values()))]
+        text = f"{100 * float(chance):5.1f}"
+        cells[square] = f"\x1b[30;48;5;{heat}m{text}\x1b[0m" if context.in_colour else text
+    yield _board(cells, "    .")
+
+
+def _show_game(game: RookBishop, arguments: Arguments, context: Context) -> None:
+    chase = game.play(seed=arguments.seed, throws=arguments.throws)
+    rounds = [{"round": n, **throw._asdict(), "square": square} for n, (throw, square) in enumerate(chase.rounds, 1)]
+    result = {"winner": chase.winner, "reason": chase.reason, "seed": chase.seed, "rounds": rounds}
+    context.say(json.dumps(result) if arguments.json else "\n".join(_story(game, chase)))
+
+
+def run(arguments: Arguments, context: Context) -> int:
+    game = RookBishop(rounds=arguments.rounds, rook=arguments.rook, bishop=arguments.bishop, rule=arguments.rule)
+    result: dict[str, Any]
+    if arguments.exact:
+        odds = game.exact()
+        result = {"fraction": "{}/{}".format(*odds.probability.as_integer_ratio())}
+        headline = f"The rook wins with probability {float(odds.probability):.6f} = {result['fraction']}"
+    elif arguments.games:
+        with context.progress("games") as progress:
+            odds = game.simulate(arguments.games, seed=arguments.seed, threads=arguments.threads, stop=context.stop, progress=progress)
+        wins, (low, high) = int(odds.probability * (odds.games or 0)), odds.interval
+        result = {"games": odds.games, "rook_wins": wins, "interval": [low, high], "seed": odds.seed}
+        headline = (
+            f"Seed: {odds.seed}\nThe rook won {wins} of {odds.games} games: "
+            f"probability {float(odds.probability):.6f} (95%: {low:.6f} to {high:.6f})"
+        )
+        if odds.games != arguments.games:
+            context.remark("Stopped: the result is partial")
+    else:
+        _show_game(game, arguments, context)
+        return 0
+    result |= {"probability": float(odds.probability), "survival": [float(share) for share in odds.survival]}
+    context.say(json.dumps(result) if arguments.json else "\n".join([headline, *_charts(game, odds, context)]))
+    return 0
