@@ -11,7 +11,8 @@ from coachwhip.engine.report import Line
 class Deepening:
     """`lines` always holds the best that is known, the best first, with scores in the search's own units."""
 
-    def __init__(self, searcher: Searcher, moves: list[Move], line_count: int) -> None:
+    def __init__(self, searcher: Searcher, moves: list[Move], line_count: int, ranks: dict[Move, int]) -> None:
+        self.ranks = ranks  # from the tablebases, if they know the position: these come before any score
         self.searcher = searcher
         self.moves = moves
         self.line_count = min(line_count, len(moves))
@@ -24,13 +25,16 @@ class Deepening:
             found: list[Line] = []
             while len(found) < self.line_count and not self.searcher.stopped:
                 taken = [line.moves[0] for line in found]
-                previous = next((line for line in self.lines if line.moves[0] not in taken), None)
                 moves = [move for move in self.moves if move not in taken] if taken else self.moves
+                if self.ranks:
+                    top = max(self.ranks[move] for move in moves)
+                    moves = [move for move in moves if self.ranks[move] == top]
+                previous = next((line for line in self.lines if line.moves[0] in moves), None)
                 line = self._aspire(depth, moves, previous)
                 if line:
                     found.append(line)
             if not self.searcher.stopped:
-                self.lines = sorted(found, key=lambda line: -line.score)
+                self.lines = sorted(found, key=lambda line: (-self.ranks.get(line.moves[0], 0), -line.score))
                 yield depth
                 continue
             if self.line_count == 1 or not self.lines:

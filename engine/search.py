@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from coachwhip.engine.core import tunables
 from coachwhip.engine.core.chess import HashTable, Move, Searcher, clock
@@ -17,6 +18,9 @@ from coachwhip.engine.report import Line
 from coachwhip.engine.scale import centipawns, pawn_unit
 from coachwhip.engine.stop import Stop
 from coachwhip.engine.strength import handicap
+
+if TYPE_CHECKING:
+    from coachwhip.engine.tablebase import RootMove, Tablebases
 
 MAX_THREADS = 256
 MAX_LINES = 256
@@ -42,6 +46,7 @@ class Engine:
         self._lock = threading.RLock()
         self._searchers: list[Searcher] = []
         self._hash_mb = 0
+        self._tablebases: Tablebases | None = None
         self._network = built_in_network()
         self.threads = threads
         self.hash_mb = hash_mb
@@ -90,6 +95,20 @@ class Engine:
             self._network = read_network(path) if path else built_in_network()
             self._table_in_use = True
             self.clear()
+
+    def open_tablebases(self, folders: str) -> list[str]:
+        """Uses the Syzygy tables in these folders from now on, or none for "". Returns what it found."""
+        from coachwhip.engine.tablebase import Tablebases
+
+        with self._lock:
+            self._tablebases = Tablebases(folders) if folders else None
+            self.clear()
+            return self.take_remarks()
+
+    def take_remarks(self) -> list[str]:
+        """What has been found wrong with the tablebases since the last call."""
+        with self._lock:
+            return self._tablebases.take_remarks() if self._tablebases else []
 
     def evaluate(self, position: Position) -> int:
         """The static evaluation for the side to move, in centipawns."""
@@ -145,6 +164,8 @@ class _Search:
         self.searchers, self.table = engine._searchers, engine._table
         self.position, self.limits, self.listener, self.stop = position, limits, listener, stop
         self.budget = budget(limits, engine.move_overhead)
+        self.tablebases = None if engine.elo is not None else engine._tablebases
+        self.known: dict[Move, RootMove] = {}
         self.unit = pawn_unit(position)
         self.handicap = None if engine.elo is None else handicap(engine.elo)
         if self.handicap:
@@ -162,8 +183,9 @@ class _Search:
             nodes = min(nodes, self.handicap.nodes)
         errors = (*self.handicap[1:], int.from_bytes(os.urandom(8))) if self.handicap else (0, 0, 0)
         self.searchers[0].weaken(*errors)
-        main = Deepening(self.searchers[0], moves, line_count)
-        helpers = [Deepening(searcher, moves, 1) for searcher in self.searchers[1:]]
+        ranks = self._consult_tablebases(moves)
+        main = Deepening(self.searchers[0], moves, line_count, ranks)
+        helpers = [Deepening(searcher, moves, 1, ranks) for searcher in self.searchers[1:]]
         self.pondering = ponderhit is not None
         deadline = float("inf") if self.pondering else self.started + self.budget.hard
         finished = bytearray(1)
@@ -179,7 +201,7 @@ class _Search:
                     self._deepen(main)
             else:
                 self._deepen(main)
-        lines = main.lines or [Line((moves[0],), 0)]
+        lines = main.lines or [Line((max(moves, key=lambda move: ranks.get(move, 0)),), 0)]
         for helper in helpers if line_count == 1 else ():
             if (
                 helper.lines
@@ -188,6 +210,21 @@ class _Search:
             ):
                 lines = helper.lines
         return self._report(lines)[0]
+
+    def _consult_tablebases(self, moves: list[Move]) -> dict[Move, int]:
+        """Where distances guide the root, the search does without tables, and so goes on to find the mate."""
+        by_distance = False
+        if self.tablebases:
+            self.known, by_distance = self.tablebases.rank_moves(self.position, moves)
+        for searcher in self.searchers:
+            searcher.consult(self.tablebases.results if self.tablebases and not by_distance else None)
+        return {move: known.rank for move, known in self.known.items()}
+
+    def _shown_score(self, line: Line) -> int:
+        known = self.known.get(line.moves[0])
+        if known and line.mate is None and known.score is not None:
+            return known.score
+        return centipawns(line.score, self.unit)
 
     @contextmanager
     def _helping(self, helpers: list[Deepening], finished: bytearray) -> Iterator[None]:
@@ -249,12 +286,12 @@ class _Search:
             sum(searcher.nodes for searcher in self.searchers),
             clock() - self.started,
             self.table.permille_full(),
-            sum(searcher.tablebase_hits for searcher in self.searchers),
+            len(self.known) + sum(searcher.tablebase_hits for searcher in self.searchers),
         )
         reported = [
             Line(
                 line.moves,
-                centipawns(line.score, self.unit),
+                self._shown_score(line),
                 line.depth,
                 line.selective_depth,
                 line.bound,

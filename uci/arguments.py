@@ -9,6 +9,7 @@ from typing import NoReturn
 
 from coachwhip.engine.jobs import Workers, local_workers
 from coachwhip.engine.search import MAX_THREADS
+from coachwhip.uci.context import Context
 
 Arguments = argparse.Namespace
 
@@ -87,9 +88,9 @@ def add_checkpoint(parser: Parser) -> None:
     )
 
 
-def workers_for(threads: int | None, scheduler: str | None) -> AbstractContextManager[Workers]:
+def workers_for(threads: int | None, scheduler: str | None, context: Context) -> AbstractContextManager[Workers]:
     if scheduler is None:
         return local_workers(threads)
     from coachwhip.engine.cluster import cluster_workers
 
-    return cluster_workers(scheduler)
+    return cluster_workers(scheduler, context.remark)

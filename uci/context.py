@@ -3,12 +3,17 @@
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 
 from coachwhip.engine import Position, Stop
+from coachwhip.engine.files import replacing
 from coachwhip.uci.output import Writer, write_bytes
 
 Progress = Callable[[float, float], None]  # done, out of
+
+
+class _Stopped(Exception):
+    pass
 
 
 class Context:
@@ -41,6 +46,15 @@ class Context:
             )
         else:
             print(text, file=sys.stderr, flush=True)
+
+    @contextmanager
+    def results_to(self, path: str | None) -> Iterator[Writer]:
+        """Where results go. A file takes an existing one's place only if the work neither fails nor stops."""
+        with suppress(_Stopped), replacing(path) if path else nullcontext() as file:
+            yield file.write if file else lambda data: self.write(data)
+            if file and self.stop.is_set():
+                self.remark(f"{path} was not written")
+                raise _Stopped
 
     @property
     def on_terminal(self) -> bool:

@@ -78,4 +78,4 @@ def say_error(error: BaseException | str) -> None:
     say(f"info string error: {error if isinstance(error, str) else describe(error)}")
 
 
-Writer = Callable[[bytes | memoryview], None]
+Writer = Callable[[bytes | memoryview], object]

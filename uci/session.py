@@ -10,7 +10,7 @@ from coachwhip.uci.commands import COMMANDS, listing, run_command, suggestion
 from coachwhip.uci.context import Context
 from coachwhip.uci.info import bestmove_line, diagram, info_line
 from coachwhip.uci.options import OPTIONS, Option, find_option
-from coachwhip.uci.output import as_info_strings, describe, say, say_error
+from coachwhip.uci.output import as_info_strings, say, say_error
 from coachwhip.uci.parsing import Go, read_go, read_move, read_position, read_setoption
 from coachwhip.uci.version import AUTHOR, NAME
 from coachwhip.uci.words import split_words
@@ -29,6 +29,11 @@ Coachwhip is a chess engine. A GUI speaks UCI to it, and so can you:
   quit
 These work here and in the shell (play in the shell only). COMMAND --help tells more:
 {}"""
+
+
+def _tell(remarks: list[str]) -> None:
+    for remark in remarks:
+        say(f"info string {remark}")
 
 
 class Work:
@@ -134,8 +139,7 @@ class Session:
 
             self._book = Book(value) if value else None
         elif name == "SyzygyPath":
-            for remark in self.engine.open_tablebases(value):
-                say(f"info string {remark}")
+            _tell(self.engine.open_tablebases(value))
 
     def _press(self, button: Option, stop: Stop) -> None:
         if button.name == "Clear Hash":
@@ -157,6 +161,7 @@ class Session:
             for error in go.errors:
                 say_error(error)
             best = self._book_line(go) or self._search(go, work)
+            _tell(self.engine.take_remarks())
         except ValueError as error:
             say_error(error)
         finally:
@@ -178,8 +183,8 @@ class Session:
             return None
         try:
             move = self._book.choose(self.position())
-        except OSError as error:
-            say_error(f"the book cannot be read: {describe(error)}")
+        except (OSError, ValueError) as error:
+            say_error(error)
             return None
         if move is None:
             return None

@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from .san import push_all as push_all
     from .searcher import Searcher as Searcher
     from .searcher import clock as clock
+    from .syzygy import ResultTables as ResultTables
+    from .syzygy import TableFile as TableFile
+    from .syzygyindex import leading_pawn_placings as leading_pawn_placings
     from .table import HashTable as HashTable
 else:
     sys.modules[__name__] = load_unit(__name__)

@@ -41,3 +41,6 @@ LEAST_WIN = 19000  # from here up a score is proven, not estimated
 UPPER_BOUND = 1
 LOWER_BOUND = 2
 EXACT_BOUND = 3
+
+TABLEBASE_MEN = 7
+NOT_IN_TABLES = 3  # beside the results: 2 a win, 1 a win that the fifty-move rule spoils, 0 a draw, and so on

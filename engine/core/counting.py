@@ -3,7 +3,18 @@
 import cython
 
 if not cython.compiled:
-    from .geometry import Arena, Walker, begin_walk, has_cell, open_cells, place, reach_of, size_of, symmetries_kept, take_cell
+    from .geometry import (
+        Arena,
+        Walker,
+        begin_walk,
+        has_cell,
+        open_cells,
+        place,
+        reach_of,
+        size_of,
+        symmetries_kept,
+        take_cell,
+    )
     from .intrinsics import is_raised, lowest_bit, popcount
     from .puzzleconstants import GROUPS, IDENTITY_ONLY
     from .puzzlelayout import CellList, GeometryRef, WalkRef, Word, WordByGroup, Words

@@ -90,6 +90,29 @@ static inline void unmap_pages(void *pages, size_t size) {
 #endif
 }
 
+/* A read-only view of an open file, which outlives the file's descriptor or handle. NULL on failure. */
+static inline void *map_file(Py_ssize_t handle, size_t size) {
+#ifdef _WIN32
+    HANDLE mapping = CreateFileMappingW((HANDLE)handle, NULL, PAGE_READONLY, 0, 0, NULL);
+    void *view = mapping ? MapViewOfFile(mapping, FILE_MAP_READ, 0, 0, size) : NULL;
+    if (mapping) CloseHandle(mapping);
+    return view;
+#else
+    void *view = mmap(NULL, size, PROT_READ, MAP_SHARED, (int)handle, 0);
+    if (view == MAP_FAILED) return NULL;
+    madvise(view, size, MADV_RANDOM);
+    return view;
+#endif
+}
+
+static inline void unmap_file(void *view, size_t size) {
+#ifdef _WIN32
+    if (view) UnmapViewOfFile(view);
+#else
+    unmap_pages(view, size);
+#endif
+}
+
 static inline int cpu_has_v3(void) {
 #if defined(__x86_64__) || defined(_M_X64)
     unsigned basic[4], extended[4], amd[4], saved;

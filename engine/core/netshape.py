@@ -3,7 +3,7 @@
 # core: declarations
 
 INPUTS = 768  # 12 pieces on 64 squares, as one side sees them
-HIDDEN = 512
+HIDDEN = 256
 OUTPUT_BUCKETS = 8  # by the number of men
 
 # Weights are 16-bit. An activation times an output weight must fit 16 bits too: 255 * 127 does.

@@ -4,14 +4,26 @@ import cython
 
 if not cython.compiled:
     from .board import is_noisy
-    from .constants import EXACT_BOUND, LOWER_BOUND, MATE, MAX_PLY, NO_MOVE, NO_SCORE, UPPER_BOUND
+    from .constants import (
+        EXACT_BOUND,
+        LOWER_BOUND,
+        MATE,
+        MAX_DEPTH,
+        MAX_PLY,
+        NO_MOVE,
+        NO_SCORE,
+        NOT_IN_TABLES,
+        TABLEBASE_WIN,
+        UPPER_BOUND,
+    )
     from .evaluation import evaluate
     from .history import credit_move, history_bonus, learn_correction, learn_from_cutoff
     from .layout import Depth, MoveCode, Score
     from .line import corrected, extend_pv, horizon_score, is_drawn, is_proven
     from .searchlayout import REMEMBERED_MOVES, FrameRef, NodeRef
+    from .syzygy import may_be_in_tables, probe_result
     from .table import recall, settles, shift_win, store
-    from .tunables import TABLE_TRUST_CLOCK
+    from .tunables import TABLE_TRUST_CLOCK, TABLEBASE_DEPTH_BONUS
 
 
 @cython.cfunc
@@ -48,6 +60,31 @@ def table_decides(node: NodeRef) -> cython.bint:
         credit_move(node.worker, node.frame, found.move, history_bonus(node.depth) // 2)
     node.best = found.score
     return node.board.halfmove_clock < TABLE_TRUST_CLOCK
+
+
+@cython.cfunc
+@cython.nogil
+def tablebase_decides(node: NodeRef) -> cython.bint:
+    """Asked only just after a capture or pawn move, where the fifty-move rule is as the tables assume.
+
+    A win is only a lower bound, as there may be a mate to find. A loss is an upper one.
+    """
+    worker, ply = node.worker, node.frame.ply
+    if ply == 0 or node.excluded or node.board.halfmove_clock or not may_be_in_tables(worker.endings, node.board):
+        return False
+    result = probe_result(worker.endings, node.board)
+    if result == NOT_IN_TABLES:
+        return False
+    worker.tablebase_hits += 1
+    node.best = TABLEBASE_WIN - ply if result == 2 else ply - TABLEBASE_WIN if result == -2 else result
+    bound: cython.int = LOWER_BOUND if result == 2 else UPPER_BOUND if result == -2 else EXACT_BOUND
+    if (bound == LOWER_BOUND and node.best < node.beta) or (bound == UPPER_BOUND and node.best > node.alpha):
+        node.floor = node.best if bound == LOWER_BOUND else node.floor
+        node.ceiling = node.best if bound == UPPER_BOUND else node.ceiling
+        return False
+    node.raw_static = NO_SCORE
+    remember(node, NO_MOVE, min(node.depth + TABLEBASE_DEPTH_BONUS, MAX_DEPTH), bound)
+    return True
 
 
 @cython.cfunc
@@ -123,7 +160,7 @@ def conclude(node: NodeRef) -> Score:
     frame = node.frame
     if node.moves_seen == 0:
         return node.alpha if node.excluded else frame.ply - MATE if node.board.checkers else 0
-    node.best = min(node.best, node.ceiling)
+    node.best = max(node.floor, min(node.best, node.ceiling))
     bound: cython.int = UPPER_BOUND if node.best_move == NO_MOVE else EXACT_BOUND
     if node.best >= node.beta and node.best_move != NO_MOVE:
         bound = LOWER_BOUND

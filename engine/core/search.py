@@ -9,7 +9,16 @@ if not cython.compiled:
     from .history import noisy_entry, quiet_history
     from .layout import Depth, MoveCode, Score
     from .line import is_proven, play
-    from .node import assess, conclude, is_root_move, line_ends, record, remember, table_decides
+    from .node import (
+        assess,
+        conclude,
+        is_root_move,
+        line_ends,
+        record,
+        remember,
+        table_decides,
+        tablebase_decides,
+    )
     from .picker import next_move, start_picking
     from .quiescence import quiesce
     from .searchlayout import BAD_NOISY, FrameRef, Node, NodeRef, PickerRef, WorkerRef
@@ -27,8 +36,6 @@ if not cython.compiled:
         PROBCUT_MARGIN,
         PROBCUT_MIN_DEPTH,
         PROBCUT_REDUCTION,
-        RAZOR_MARGIN,
-        RAZOR_MAX_DEPTH,
         REVERSE_FUTILITY_MARGIN,
         REVERSE_FUTILITY_MAX_DEPTH,
         SHALLOWER_MARGIN,
@@ -61,14 +68,15 @@ def search(
     node: NodeRef = cython.address(state)
     node.worker, node.frame, node.board = worker, frame, cython.address(frame.board)
     node.depth, node.alpha, node.beta, node.is_pv = min(depth, MAX_DEPTH), alpha, beta, beta - alpha > 1
-    node.expects_cutoff, node.excluded, node.ceiling = expects_cutoff, excluded, INFINITE_SCORE
+    node.expects_cutoff, node.excluded = expects_cutoff, excluded
+    node.floor, node.ceiling = -INFINITE_SCORE, INFINITE_SCORE
     frame.pv_length = 0
 
-    if line_ends(node) or table_decides(node):
+    if line_ends(node) or table_decides(node) or (worker.endings and tablebase_decides(node)):
         return node.best
     assess(node)
     may_guess: cython.bint = not (node.is_pv or excluded or node.board.checkers or is_proven(beta))
-    if may_guess and (far_ahead(node) or far_behind(node) or passing_holds(node) or capture_refutes(node)):
+    if may_guess and (far_ahead(node) or passing_holds(node) or capture_refutes(node)):
         return node.best
     if node.recalled.move == NO_MOVE and depth >= NO_TABLE_MOVE_MIN_DEPTH and (node.is_pv or expects_cutoff):
         node.depth -= 1
@@ -153,17 +161,6 @@ def far_ahead(node: NodeRef) -> cython.bint:
     node.best = (node.estimate + node.beta) // 2
     margin: Score = REVERSE_FUTILITY_MARGIN * (node.depth - node.improving)
     return node.depth <= REVERSE_FUTILITY_MAX_DEPTH and node.estimate - margin >= node.beta
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def far_behind(node: NodeRef) -> cython.bint:
-    """Razoring."""
-    if node.depth > RAZOR_MAX_DEPTH or node.estimate + RAZOR_MARGIN * node.depth > node.alpha:
-        return False
-    node.best = null_window(node.worker, node.frame, 0, node.beta, False)
-    return node.best <= node.alpha
 
 
 @cython.cfunc

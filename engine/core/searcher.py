@@ -12,6 +12,7 @@ if not cython.compiled:
     from .moveobject import Move, inner_code, known_move, outer_code
     from .search import search
     from .searchlayout import FRAMES_BELOW_ROOT, FrameRef, Worker, WorkerRef
+    from .syzygy import ResultTables
     from .table import HashTable
     from .tunables import NODES_BETWEEN_POLLS
 
@@ -32,6 +33,7 @@ class Searcher:
     table: HashTable  # these are held so that the worker's pointers stay good
     stop: bytearray
     network: Network
+    tablebases: ResultTables | None
 
     def __cinit__(self, network: Network) -> None:
         self.worker = cython.cast(WorkerRef, map_pages(cython.sizeof(Worker)))
@@ -77,6 +79,10 @@ class Searcher:
         worker.no_null_before = 0
         for slot in range(4096):
             worker.root_nodes[slot] = 0
+
+    def consult(self, tablebases: ResultTables | None) -> None:
+        self.tablebases = tablebases
+        self.worker.endings = cython.NULL if tablebases is None else tablebases.endings
 
     def set_deadline(self, deadline: float) -> None:
         """May be called from another thread."""

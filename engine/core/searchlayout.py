@@ -10,6 +10,7 @@ from .constants import FIFTY_MOVES, KIND_SLOTS, MAX_MOVES, MAX_PLY, PIECE_SLOTS
 from .hints import Span, Struct
 from .layout import Bitboard, Board, BoardRef, Count, Depth, Key, MoveBuffer, MoveCode, Score
 from .netshape import HIDDEN, INPUTS, OUTPUT_BUCKETS
+from .syzygylayout import EndingsRef
 from .tunables import CORRECTION_SLOTS
 
 BUCKET_ENTRIES = 3
@@ -139,6 +140,7 @@ class Worker(Struct):
     keys: Annotated[list[Key], FIFTY_MOVES + MAX_PLY + 1]  # the root's is at FIFTY_MOVES
     histories: Histories
     table: TableRef
+    endings: EndingsRef  # NULL without tablebases
 
     stop: cython.p_void
     stopped: cython.bint
@@ -181,7 +183,8 @@ class Node(Struct):
     estimate: Score  # the static score, improved by the table's
     improving: cython.bint
     best: Score
-    ceiling: Score  # a tablebase loss holds the score down
+    floor: Score  # a tablebase win holds the score up, and a loss holds it down
+    ceiling: Score
     best_move: MoveCode
     moves_seen: cython.int
     failed_count: cython.int

@@ -17,10 +17,6 @@ QUEEN_VALUE = 1020
 REVERSE_FUTILITY_MAX_DEPTH = 9
 REVERSE_FUTILITY_MARGIN = 70
 
-# Razoring: so far below alpha that only a capture could help.
-RAZOR_MAX_DEPTH = 4
-RAZOR_MARGIN = 280
-
 NULL_MOVE_MIN_DEPTH = 3
 NULL_MOVE_REDUCTION = 4
 NULL_MOVE_DEPTH_DIVISOR = 3
@@ -95,6 +91,7 @@ FADE_PLIES = 220  # the evaluation would reach 0 after this many plies without a
 TABLE_TRUST_CLOCK = 90  # past this halfmove clock, stored scores may ignore the fifty-move rule
 TABLE_AGE_WEIGHT = 4  # plies of depth that one search of age costs an entry
 TABLE_KEEP_SLACK = 4
+TABLEBASE_DEPTH_BONUS = 6  # a probe is stored as if searched this much deeper
 NODES_BETWEEN_POLLS = 1024
 
 # Mating a bare king.

@@ -188,7 +188,7 @@ def run(arguments: Arguments, context: Context) -> int:
     standings = Standings(_names(tournament.specs, arguments.names), arguments.sprt and tuple(arguments.sprt))
     settings, time_control = tournament.fingerprint(), str(tournament.rules.time_control or "-")
     with ExitStack() as stack:
-        workers = stack.enter_context(workers_for(arguments.concurrency, arguments.scheduler))
+        workers = stack.enter_context(workers_for(arguments.concurrency, arguments.scheduler, context))
         archive = arguments.pgn and stack.enter_context(open_archive(arguments.pgn, arguments.resume))
         done = _resume(archive, tournament, standings, arguments.seed) if arguments.resume else set()
         if not arguments.json:

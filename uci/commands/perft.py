@@ -85,7 +85,7 @@ def run(arguments: Arguments, context: Context) -> int:
         for move in arguments.moves.split():
             position.push_uci(move)
         goals = [(position, arguments.depth)]
-    with workers_for(arguments.threads, arguments.scheduler) as workers:
+    with workers_for(arguments.threads, arguments.scheduler, context) as workers:
         if arguments.against:
             return _compare(goals, arguments.against, table, workers, context)
         if arguments.suite:

@@ -10,18 +10,22 @@ examples:
 
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import nullcontext
 
 from coachwhip.engine.files import replacing
 from coachwhip.engine.puzzles.arrangements import NO_LIMIT, STYLES, Listing, count_boards
 from coachwhip.engine.puzzles.problem import Problem, read_problem, read_size
-from coachwhip.uci.arguments import Arguments, Parser, add_checkpoint, add_scheduler, add_threads, whole_number, workers_for
+from coachwhip.uci.arguments import (
+    Arguments,
+    Parser,
+    add_checkpoint,
+    add_scheduler,
+    add_threads,
+    whole_number,
+    workers_for,
+)
 from coachwhip.uci.context import Context
 from coachwhip.uci.output import widen_pipe
-
-
-class _Stopped(Exception):
-    """Leaves the block that would put a partial list in an existing file's place."""
 
 
 def configure(parser: Parser) -> None:
@@ -51,57 +55,41 @@ def _problem(arguments: Arguments, context: Context) -> Problem:
     return read_problem(*read_size(arguments.size), " ".join(arguments.pieces))
 
 
-def _count(problem: Problem, arguments: Arguments, context: Context) -> int | None:
-    """The count, or None after saying that it was stopped."""
-    with workers_for(arguments.threads, arguments.scheduler) as workers, context.progress("counting") as progress:
-        total = count_boards(problem, arguments.distinct, workers, context.stop, arguments.checkpoint, progress)
-    if context.stop.is_set():
-        context.remark(f"Stopped: the result is partial, at least {total} solutions")
-        return None
-    return total
+def _count(problem: Problem, arguments: Arguments, context: Context) -> None:
+    with context.results_to(arguments.output) as write:
+        with workers_for(arguments.threads, arguments.scheduler, context) as workers, context.progress("counting") as progress:
+            total = count_boards(problem, arguments.distinct, workers, context.stop, arguments.checkpoint, progress)
+        if context.stop.is_set():
+            context.remark(f"Stopped: the result is partial, at least {total} solutions")
+        else:
+            write(b"%d\n" % total)
 
 
 def _list(problem: Problem, arguments: Arguments, context: Context) -> None:
     started, listing = time.perf_counter(), Listing(problem, STYLES[arguments.format], arguments.distinct)
-    tell = context.say if arguments.format == "grid" else context.remark
-    try:
-        with ExitStack() as stack:
-            file = stack.enter_context(replacing(arguments.output)) if arguments.output else None
-            progress = stack.enter_context(context.progress("listing")) if file or not context.on_terminal else None
-            widen_pipe()
+    is_grid, on_screen = arguments.format == "grid", context.on_terminal and not arguments.output
+    widen_pipe()
+    with context.results_to(arguments.output) as write:
+        with nullcontext() if on_screen else context.progress("listing") as progress:
             for chunk in listing.chunks(context.stop, arguments.limit):
-                (file.write if file else context.write)(chunk)
+                write(chunk)
                 if progress:
                     progress(max(listing.share_done(), listing.shown / (arguments.limit or NO_LIMIT)), 1)
-            if context.stop.is_set():
-                raise _Stopped
-            total = f"{'Total solutions' if arguments.limit is None else 'Shown'}: {listing.shown}"
-            ending = f"Elapsed: {time.perf_counter() - started:.3f} s\n{total}"
-            if file and arguments.format == "grid":
-                file.write(f"{ending}\n".encode())
-    except _Stopped:
-        ending = f"Stopped: the result is partial, {listing.shown} solutions so far"
-        ending += f". {arguments.output} was not written" if arguments.output else ""
-        tell = context.remark
-    tell(ending)
+        total = f"{'Total solutions' if arguments.limit is None else 'Shown'}: {listing.shown}"
+        ending = f"Elapsed: {time.perf_counter() - started:.3f} s\n{total}"
+        if context.stop.is_set():
+            ending, is_grid = f"Stopped: the result is partial, {listing.shown} solutions so far", False
+        if is_grid:
+            write(f"{ending}\n".encode())
+    if arguments.output or not is_grid:
+        context.remark(ending)
 
 
 def run(arguments: Arguments, context: Context) -> int:
     problem = _problem(arguments, context)
-    if not arguments.count:
-        if arguments.scheduler or arguments.checkpoint:
-            raise ValueError("--scheduler and --checkpoint go with --count")
-        _list(problem, arguments, context)
-        return 0
-    if arguments.limit is not None:
+    if not arguments.count and (arguments.scheduler or arguments.checkpoint):
+        raise ValueError("--scheduler and --checkpoint go with --count")
+    if arguments.count and arguments.limit is not None:
         raise ValueError("--limit is for listing, not for --count")
-    try:
-        with ExitStack() as stack:
-            write = stack.enter_context(replacing(arguments.output)).write if arguments.output else context.write
-            total = _count(problem, arguments, context)
-            if total is None:
-                raise _Stopped
-            write(b"%d\n" % total)
-    except _Stopped:
-        pass
+    (_count if arguments.count else _list)(problem, arguments, context)
     return 0

@@ -103,7 +103,7 @@ def _results(
     tasks: Iterable[Task[_Result]], targets: list[Path], arguments: Arguments, context: Context
 ) -> Iterator[tuple[_Result, Path]]:
     with (
-        workers_for(arguments.threads, arguments.scheduler) as workers,
+        workers_for(arguments.threads, arguments.scheduler, context) as workers,
         context.progress(arguments.step) as progress,
     ):
         for done, result in enumerate(run_in_order(tasks, workers, context.stop, ahead=2)):

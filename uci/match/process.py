@@ -9,12 +9,16 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from typing import Any
 
 from coachwhip.engine.files import decode
 from coachwhip.uci.match import reaper
 
 MAX_UNREAD_BYTES = 1 << 24
 GRACE_SECONDS = 0.5
+
+# In a group of its own, a child does not get the terminal's Ctrl-C, and can be killed whole.
+_OWN_GROUP: dict[str, Any] = {"creationflags": 0x200} if sys.platform == "win32" else {"process_group": 0}
 
 
 class ProcessError(OSError):
@@ -27,21 +31,16 @@ def own_command(*words: str) -> list[str]:
 
 
 class Process:
+    stderr: int | None = None  # where every child's goes; by default to ours
+
     def __init__(self, command: Sequence[str], name: str) -> None:
         self.name = name
         self._unread = b""
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         try:
-            # In a group of its own, the child does not get the terminal's Ctrl-C, and can be killed whole.
-            if sys.platform == "win32":
-                flags = subprocess.CREATE_NEW_PROCESS_GROUP
-                self._child = subprocess.Popen(
-                    command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, creationflags=flags
-                )
-            else:
-                self._child = subprocess.Popen(
-                    command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=0
-                )
+            self._child: subprocess.Popen[bytes] = subprocess.Popen(
+                command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.stderr, **_OWN_GROUP
+            )
         except OSError as error:
             raise ProcessError(f"cannot start {command[0]}: {error.strerror}") from None
         reaper.adopt(self._child)

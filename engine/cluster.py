@@ -1,0 +1,138 @@
+"""A Dask cluster as the executor of jobs.py. Dask schedules, and runs a lost worker's tasks again."""
+
+import logging
+import pickle
+import threading
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, InvalidStateError
+from contextlib import contextmanager, suppress
+from typing import Any
+
+from coachwhip.engine.core import chess
+from coachwhip.engine.jobs import Task, Workers
+from coachwhip.engine.stop import Stop
+from coachwhip.engine.version import VERSION
+
+CONNECT_SECONDS = 4
+CENSUS_SECONDS = 1.0
+CANCEL_POLL_SECONDS = 0.2
+RELEASE = f"{VERSION}+{vars(chess)['SOURCE_DIGEST'][:8]}"  # two checkouts of one version may count differently
+
+
+def run_on_worker(payload: bytes) -> Any:
+    """Dask cannot end a running task, but marks it as cancelled, also when the client dies."""
+    from distributed import get_worker
+
+    worker, stop = get_worker(), Stop()
+    state = worker.state.tasks[worker.get_current_task()]
+
+    def watch() -> None:
+        while not stop.wait(CANCEL_POLL_SECONDS):
+            if state.state == "cancelled":
+                stop.set()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        result = pickle.loads(payload)(stop)
+        if stop.is_set():
+            from distributed import Reschedule
+
+            raise Reschedule  # if it is wanted after all, a partial result must not count
+        return result
+    except (ValueError, OSError) as error:
+        raise ValueError(f"worker {worker.address}: {error}") from None
+    finally:
+        stop.set()
+
+
+def _checked_runner() -> Callable[[bytes | None], Any]:
+    """A closure travels as code, so it also runs where Coachwhip is missing or of another release."""
+    release = RELEASE
+
+    def coachwhip_task(payload: bytes | None) -> Any:
+        from distributed import get_worker
+
+        try:
+            from coachwhip.engine import cluster
+
+            found = f"Coachwhip {cluster.RELEASE}"
+        except ImportError as error:
+            found = f"no Coachwhip ({error})"
+        if found != f"Coachwhip {release}":
+            complaint = f"has {found}, but this job needs Coachwhip {release}"
+            if payload is None:
+                return complaint
+            raise ValueError(f"worker {get_worker().address} {complaint}")
+        return payload and cluster.run_on_worker(payload)
+
+    return coachwhip_task
+
+
+class _Cluster(Executor):
+    def __init__(self, client: Any, address: str) -> None:
+        self.client, self.address, self.runner = client, address, _checked_runner()
+        self.threads, self.counted = 0, 0.0
+
+    def size(self) -> int:
+        if time.monotonic() - self.counted > CENSUS_SECONDS:
+            try:
+                self.threads = sum(self.client.sync(self.client.scheduler.ncores, callback_timeout=10).values())
+            except Exception:
+                raise self._lost() from None
+            self.counted = time.monotonic()
+        return max(self.threads, 1)
+
+    def _lost(self) -> ValueError:
+        return ValueError(f"the connection to the scheduler at {self.address} is lost")
+
+    def submit(self, task: Task[Any], /, *stop: Any) -> Future[Any]:  # type: ignore[override]
+        local: Future[Any] = Future()
+        try:
+            remote = self.client.submit(self.runner, pickle.dumps(task), pure=False)
+        except Exception:
+            raise self._lost() from None
+
+        async def deliver() -> None:
+            with suppress(InvalidStateError):
+                try:
+                    local.set_result(await self.client.gather(remote, asynchronous=True))
+                except InvalidStateError:
+                    raise
+                except BaseException as error:
+                    from distributed import KilledWorker
+
+                    if isinstance(error, KilledWorker):
+                        error = ValueError("one task has been on several workers as they died")
+                    local.set_exception(self._lost() if remote.cancelled() else error)
+
+        self.client.loop.add_callback(deliver)
+        return local
+
+
+@contextmanager
+def cluster_workers(address: str, remark: Callable[[str], object]) -> Iterator[Workers]:
+    """Leaving the block closes the client, whereupon the scheduler cancels all its tasks."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ValueError("--scheduler needs Dask: install Coachwhip with the extra [cluster]") from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", module="distributed")
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:
+        raise ValueError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        cluster = _Cluster(client, address)
+        answers = client.run(cluster.runner, None, on_error="ignore")
+        for worker, complaint in answers.items():
+            if complaint:
+                raise ValueError(f"worker {worker} {complaint}")
+        if not answers:
+            remark(f"Waiting for a worker: run `dask worker {address}`")
+        yield Workers(cluster, cluster.size)
+    finally:
+        with suppress(Exception):
+            client.close(timeout=2)
