@@ -55,7 +55,9 @@ class Book:
         with open(self.path, "rb") as file:
             count = file.seek(0, os.SEEK_END) // ENTRY.size
             file.seek(ENTRY.size * bisect_left(range(count), key, key=partial(_key_at, file)))
-            while len(data := file.read(ENTRY.size)) == ENTRY.size and (entry := ENTRY.unpack(data))[0] == key:
+            while (
+                len(data := file.read(ENTRY.size)) == ENTRY.size and (entry := ENTRY.unpack(data))[0] == key
+            ):
                 _, code, weight = entry
                 try:
                     move = Move(code >> 6 & 63, code & 63, (code >> 12) + 1 if code >> 12 else None)

@@ -18,7 +18,9 @@ from coachwhip.engine.version import VERSION
 CONNECT_SECONDS = 4
 CENSUS_SECONDS = 1.0
 CANCEL_POLL_SECONDS = 0.2
-RELEASE = f"{VERSION}+{vars(chess)['SOURCE_DIGEST'][:8]}"  # two checkouts of one version may count differently
+RELEASE = (
+    f"{VERSION}+{vars(chess)['SOURCE_DIGEST'][:8]}"  # two checkouts of one version may count differently
+)
 
 
 def run_on_worker(payload: bytes) -> Any:
@@ -78,7 +80,9 @@ class _Cluster(Executor):
     def size(self) -> int:
         if time.monotonic() - self.counted > CENSUS_SECONDS:
             try:
-                self.threads = sum(self.client.sync(self.client.scheduler.ncores, callback_timeout=10).values())
+                self.threads = sum(
+                    self.client.sync(self.client.scheduler.ncores, callback_timeout=10).values()
+                )
             except Exception:
                 raise self._lost() from None
             self.counted = time.monotonic()

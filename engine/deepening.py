@@ -11,7 +11,9 @@ from coachwhip.engine.report import Line
 class Deepening:
     """`lines` always holds the best that is known, the best first, with scores in the search's own units."""
 
-    def __init__(self, searcher: Searcher, moves: list[Move], line_count: int, ranks: dict[Move, int]) -> None:
+    def __init__(
+        self, searcher: Searcher, moves: list[Move], line_count: int, ranks: dict[Move, int]
+    ) -> None:
         self.ranks = ranks  # from the tablebases, if they know the position: these come before any score
         self.searcher = searcher
         self.moves = moves

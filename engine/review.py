@@ -83,6 +83,8 @@ def annotate(game: Game, limits: Limits, stop: Stop) -> Game:
         if seen.judgement:
             comments.append(seen.remark())
             better = seen.position.variation_san(seen.best.moves[:BETTER_LINE_PLIES])
-            game.annotations[ply] = " ".join(filter(None, [seen.judgement[1], game.annotations.get(ply), f"({better})"]))
+            game.annotations[ply] = " ".join(
+                filter(None, [seen.judgement[1], game.annotations.get(ply), f"({better})"])
+            )
         game.comments[ply] = " ".join(filter(None, [*comments, game.comments.get(ply)]))
     return game

@@ -35,7 +35,9 @@ class RootMove(NamedTuple):
 
 def _sides(position: Position) -> list[str]:
     board = position.board_fen()
-    return ["".join(letter * board.count(case(letter)) for letter in "KQRBNP") for case in (str.upper, str.lower)]
+    return [
+        "".join(letter * board.count(case(letter)) for letter in "KQRBNP") for case in (str.upper, str.lower)
+    ]
 
 
 def _zeroes(position: Position, move: Move) -> bool:
@@ -48,7 +50,9 @@ class Tablebases:
     def __init__(self, folders: str) -> None:
         self.remarks: list[str] = []
         self._paths: dict[str, Path] = {}
-        for folder in filter(None, (name.strip().strip('"') for name in re.split(f"[;{os.pathsep}]", folders))):
+        for folder in filter(
+            None, (name.strip().strip('"') for name in re.split(f"[;{os.pathsep}]", folders))
+        ):
             try:
                 for path in sorted(Path(folder).expanduser().iterdir()):
                     if _NAME.fullmatch(path.stem) and 3 < len(path.stem) <= TABLEBASE_MEN + 1:
@@ -56,11 +60,16 @@ class Tablebases:
             except OSError as error:
                 self.remarks.append(f"error: SyzygyPath: {folder}: {error.strerror}")
         self._tables: dict[str, Table | None] = {}
-        files = {name: table.file for name in self._paths if name.endswith(RESULTS) and (table := self._open(name))}
+        files = {
+            name: table.file for name in self._paths if name.endswith(RESULTS) and (table := self._open(name))
+        }
         self.results = ResultTables(files)
         men = max((len(name) - len(RESULTS) - 1 for name in files), default=0)
         distances = sum(name.endswith(DISTANCES) for name in self._paths)
-        self.remarks.append(f"Syzygy: found {len(files)} WDL and {distances} DTZ tables" + (f", up to {men} men" if men else ""))
+        self.remarks.append(
+            f"Syzygy: found {len(files)} WDL and {distances} DTZ tables"
+            + (f", up to {men} men" if men else "")
+        )
 
     def _open(self, name: str) -> Table | None:
         if name not in self._tables:
@@ -78,7 +87,9 @@ class Tablebases:
         """Call between searches. A table in which the last search met nonsense is dropped."""
         if damaged := self.results.take_damaged():
             self._give_up(damaged, "its data is damaged")
-            self.results = ResultTables({name: t.file for name, t in self._tables.items() if t and name.endswith(RESULTS)})
+            self.results = ResultTables(
+                {name: t.file for name, t in self._tables.items() if t and name.endswith(RESULTS)}
+            )
         remarks, self.remarks = self.remarks, []
         return remarks
 
@@ -92,7 +103,10 @@ class Tablebases:
     def _stored_distance(self, position: Position, result: int) -> int | None:
         """None if the table holds only the other side to move."""
         white, black = _sides(position)
-        name = next((n for n in (f"{white}v{black}{DISTANCES}", f"{black}v{white}{DISTANCES}") if n in self._paths), None)
+        name = next(
+            (n for n in (f"{white}v{black}{DISTANCES}", f"{black}v{white}{DISTANCES}") if n in self._paths),
+            None,
+        )
         table = name and self._open(name)
         if not name or not table:
             raise NotInTables
@@ -122,7 +136,9 @@ class Tablebases:
             return 0
         moves = position.legal_moves
         zeroing = [move for move in moves if _zeroes(position, move)]
-        if len(zeroing) == len(moves) or (result > 0 and any(self._distance_by(position, m) == ZEROING_NOW[result] for m in zeroing)):
+        if len(zeroing) == len(moves) or (
+            result > 0 and any(self._distance_by(position, m) == ZEROING_NOW[result] for m in zeroing)
+        ):
             return ZEROING_NOW[result]  # a table may store anything for these
         if (stored := self._stored_distance(position, result)) is not None:
             return stored
@@ -156,10 +172,17 @@ class Tablebases:
         while earlier._moves_made and not (has_repeated := earlier.is_repetition(2)):
             earlier.pop()
         recent = position.copy(stack=FIFTY_MOVES)
-        drawn = [move for move in moves if recent._holds_after(move, lambda: recent.is_repetition() or recent.is_fifty_moves())]
+        drawn = [
+            move
+            for move in moves
+            if recent._holds_after(move, lambda: recent.is_repetition() or recent.is_fifty_moves())
+        ]
         for exact in (True, False):
             try:
-                ranked = {m: self._by_distance(position, m, has_repeated) if exact else self._by_result(position, m) for m in moves}
+                ranked = {
+                    m: self._by_distance(position, m, has_repeated) if exact else self._by_result(position, m)
+                    for m in moves
+                }
             except NotInTables:
                 continue
             return ranked | dict.fromkeys(drawn, RootMove(0, 0)), exact

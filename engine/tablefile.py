@@ -55,11 +55,15 @@ def _group(part: Part, order: list[int], file: int) -> None:
     unlike = any(count == 1 and piece // 2 != KING for piece, count in like.items())
     leading = like[men[0]] if pawns else 3 if unlike else 2
     part.group_sizes = sizes = [leading, *(len(list(run)) for _, run in groupby(men[leading:]))]
-    placings = [leading_pawn_placings(leading, file) if pawns else THREE_MEN_PLACINGS if unlike else KING_PLACINGS]
+    placings = [
+        leading_pawn_placings(leading, file) if pawns else THREE_MEN_PLACINGS if unlike else KING_PLACINGS
+    ]
     for group in range(1, len(sizes)):
         placings.append(math.comb((48 if group < len(order) else 64) - sum(sizes[:group]), sizes[group]))
     pawn_count = sum(piece // 2 == PAWN for piece in men)
-    in_order = all(piece // 2 == PAWN for piece in men[:pawn_count]) and (not pawns or len(set(men[:leading])) == 1)
+    in_order = all(piece // 2 == PAWN for piece in men[:pawn_count]) and (
+        not pawns or len(set(men[:leading])) == 1
+    )
     if not in_order or max(order) >= len(sizes) or len(set(order)) < len(order):
         raise ValueError("its header is damaged")
     part.factors, others = [0] * len(sizes), iter(range(len(order), len(sizes)))
@@ -110,10 +114,16 @@ class Table:
         self._at += -self._at % boundary
 
     def _read_men(self, white: str, black: str, sides: int) -> list[Part]:
-        named = [sorted(CODES_BY_SYMBOL[letter] for letter in a + b.lower()) for a, b in ((white, black), (black, white))]
+        named = [
+            sorted(CODES_BY_SYMBOL[letter] for letter in a + b.lower())
+            for a, b in ((white, black), (black, white))
+        ]
         parts: list[Part] = []
         for file in range(4 if "P" in white + black else 1):
-            order, men = self._take("2B" if "P" in white and "P" in black else "B"), self._take(f"{len(named[0])}B")
+            order, men = (
+                self._take("2B" if "P" in white and "P" in black else "B"),
+                self._take(f"{len(named[0])}B"),
+            )
             for shift in (0, 4)[:sides]:
                 part = Part([2 * (byte >> shift & 7) + (not byte >> shift & 8) for byte in men])
                 parts.append(part)
@@ -128,8 +138,12 @@ class Table:
         if part.flags & CONSTANT:
             (part.constant,) = self._take("B")
             return
-        part.block_bits, part.span_bits, spare, part.block_count, longest, part.shortest_code = self._take("3BI2B")
-        if not (1 <= part.shortest_code <= longest <= 32 and part.block_bits <= 16 and 1 <= part.span_bits <= 32):
+        part.block_bits, part.span_bits, spare, part.block_count, longest, part.shortest_code = self._take(
+            "3BI2B"
+        )
+        if not (
+            1 <= part.shortest_code <= longest <= 32 and part.block_bits <= 16 and 1 <= part.span_bits <= 32
+        ):
             raise ValueError("its header is damaged")
         part.marker_count, part.length_count = -(-part.size >> part.span_bits), part.block_count + spare
         symbols = part.first_symbols = self._take(f"{longest - part.shortest_code + 1}H")

@@ -88,7 +88,9 @@ def add_checkpoint(parser: Parser) -> None:
     )
 
 
-def workers_for(threads: int | None, scheduler: str | None, context: Context) -> AbstractContextManager[Workers]:
+def workers_for(
+    threads: int | None, scheduler: str | None, context: Context
+) -> AbstractContextManager[Workers]:
     if scheduler is None:
         return local_workers(threads)
     from coachwhip.engine.cluster import cluster_workers

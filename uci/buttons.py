@@ -19,7 +19,11 @@ def _run_rookbishop(values: dict[str, Any], context: Context) -> None:
 
 
 def _run_placements(values: dict[str, Any], context: Context) -> None:
-    words = ["placements", f"{values['Placements Rows']}x{values['Placements Columns']}", values["Placements Pieces"]]
+    words = [
+        "placements",
+        f"{values['Placements Rows']}x{values['Placements Columns']}",
+        values["Placements Pieces"],
+    ]
     run_command([*words, f"--limit={values['Placements Limit']}"], context)
     if not context.stop.is_set():
         show = context.write

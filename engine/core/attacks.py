@@ -110,6 +110,7 @@ def rook_attacks(square: Square, occupied: Bitboard) -> Bitboard:
 
 @cython.cfunc
 @cython.nogil
+@cython.inline
 def piece_attacks(kind: Kind, square: Square, occupied: Bitboard) -> Bitboard:
     """The attacks of any kind but a pawn."""
     if kind == KNIGHT:

@@ -14,6 +14,7 @@ if not cython.compiled:
         bishop_attacks,
         bit,
         pawn_attacks,
+        piece_attacks,
         rook_attacks,
         several,
     )
@@ -157,6 +158,24 @@ def attackers_of(board: BoardRef, square: Square, occupied: Bitboard) -> Bitboar
         | (bishop_attacks(square, occupied) & diagonal_sliders(board))
         | (rook_attacks(square, occupied) & straight_sliders(board))
     )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def checking_squares(board: BoardRef, kind: Kind) -> Bitboard:
+    """From where a man of the side to move would check. Discovered checks are left out."""
+    king = king_of(board, board.turn ^ 1)
+    if kind == PAWN:
+        return PAWN_ATTACKS[board.turn ^ 1][king]
+    return 0 if kind == KING else piece_attacks(kind, king, occupancy(board))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def checks_directly(board: BoardRef, move: MoveCode) -> cython.bint:
+    return checking_squares(board, kind_at(board, origin_of(move))) >> target_of(move) & 1
 
 
 @cython.cfunc

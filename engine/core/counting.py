@@ -51,7 +51,11 @@ def count_last_three(geometry: GeometryRef, cells: Words) -> Word:
     while left:
         spared: Words = geometry.spared[group][lowest_bit(left)]
         left &= left - 1
-        total += count_last_two(geometry, spared[middle] & (left if middle == group else cells[middle]), spared[last] & cells[last])
+        total += count_last_two(
+            geometry,
+            spared[middle] & (left if middle == group else cells[middle]),
+            spared[last] & cells[last],
+        )
     return total
 
 
@@ -104,10 +108,14 @@ def count_below(walk: WalkRef, depth: cython.int) -> Word:
         if left <= 1:
             return weight * size_of(open_cells(walk, depth, group, words), words) if left else weight
         if left == 2:
-            return weight * (count_wide_pair(walk, depth, 2) if words == 2 else count_wide_pair(walk, depth, words))
+            return weight * (
+                count_wide_pair(walk, depth, 2) if words == 2 else count_wide_pair(walk, depth, words)
+            )
         if words == 1:
             cells = open_cells(walk, depth, 0, 1)
-            return weight * (count_last_three(geometry, cells) if left == 3 else count_narrow(walk, depth, cells))
+            return weight * (
+                count_last_three(geometry, cells) if left == 3 else count_narrow(walk, depth, cells)
+            )
     total: Word = 0
     cell = take_cell(walk, depth, words)
     while cell >= 0 and not is_raised(walk.stop):
@@ -172,7 +180,11 @@ class Tally(Walker):
     stop: bytearray
 
     def __init__(self, arena: Arena, stop: bytearray) -> None:
-        self.stop, self.walk.stop, self.walk.geometry = stop, cython.cast(cython.p_uchar, stop), arena.geometry
+        self.stop, self.walk.stop, self.walk.geometry = (
+            stop,
+            cython.cast(cython.p_uchar, stop),
+            arena.geometry,
+        )
 
     def below(self, prefixes: bytes, length: cython.int) -> int:
         """The weighted count under prefixes, as a `Lister` of distinct boards gives them in the format CELLS.
@@ -184,7 +196,9 @@ class Tally(Walker):
         total: Word = 0
         with cython.nogil:
             for index in range(count):
-                if not is_raised(self.walk.stop) and follow(self.walk, cython.address(cells[index * length]), length):
+                if not is_raised(self.walk.stop) and follow(
+                    self.walk, cython.address(cells[index * length]), length
+                ):
                     total += count_below(self.walk, length)
         return total
 

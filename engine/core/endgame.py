@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from .attacks import DARK_SQUARES, several
     from .board import king_of, straight_sliders
-    from .constants import BISHOP, BLACK, KING, KNIGHT, PAWN, WHITE
+    from .constants import BISHOP, BLACK, KING, KNIGHT, LEAST_WIN, PAWN, WHITE
     from .exchange import WORTH
     from .intrinsics import popcount
     from .layout import BoardRef, Color, Score, Square
@@ -49,4 +49,5 @@ def hunt_bare_king(board: BoardRef) -> Score:
         score += HUNT_CORNER_STEP * abs(
             file + rank - 7 if board.kinds[BISHOP] & DARK_SQUARES else file - rank
         )
+    score = min(score, LEAST_WIN - 1)
     return score if board.turn == hunter else -score

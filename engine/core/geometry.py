@@ -80,7 +80,9 @@ def place(walk: WalkRef, depth: cython.int, cell: cython.int, words: cython.int)
         theirs = reach_of(geometry, group, cell, words)
         for word in range(words):
             after[word] = before[word] & ~(own[word] | theirs[word])
-        roomy &= size_of(after, words) >= geometry.group_start[group + 1] - max(geometry.group_start[group], depth + 1)
+        roomy &= size_of(after, words) >= geometry.group_start[group + 1] - max(
+            geometry.group_start[group], depth + 1
+        )
     return roomy
 
 
@@ -132,9 +134,21 @@ class Arena:
 
     geometry: GeometryRef
 
-    def __cinit__(self, rows: cython.int, columns: cython.int, pieces: str, cell_limits: list[int], images: list[list[int]]) -> None:
+    def __cinit__(
+        self,
+        rows: cython.int,
+        columns: cython.int,
+        pieces: str,
+        cell_limits: list[int],
+        images: list[list[int]],
+    ) -> None:
         letters = "".join(dict.fromkeys(pieces))
-        if not (0 < rows <= MAX_SIDE and 0 < columns <= MAX_SIDE and 0 < len(pieces) <= rows * columns and len(letters) <= GROUPS):
+        if not (
+            0 < rows <= MAX_SIDE
+            and 0 < columns <= MAX_SIDE
+            and 0 < len(pieces) <= rows * columns
+            and len(letters) <= GROUPS
+        ):
             raise ValueError("the board or the pieces are out of range")
         geometry = self.geometry = cython.cast(GeometryRef, map_pages(cython.sizeof(Geometry)))
         if geometry is cython.NULL:
@@ -145,10 +159,19 @@ class Arena:
         index: cython.int
         cell: cython.int
         for index in range(geometry.pieces):
-            geometry.group_of[index], geometry.cell_limit[index] = letters.index(pieces[index]), cell_limits[index]
+            geometry.group_of[index], geometry.cell_limit[index] = (
+                letters.index(pieces[index]),
+                cell_limits[index],
+            )
         for index in range(geometry.groups):
-            geometry.letters[index], geometry.group_start[index] = ord(letters[index]), pieces.index(letters[index])
-        geometry.group_of[geometry.pieces], geometry.group_start[geometry.groups] = geometry.groups, geometry.pieces
+            geometry.letters[index], geometry.group_start[index] = (
+                ord(letters[index]),
+                pieces.index(letters[index]),
+            )
+        geometry.group_of[geometry.pieces], geometry.group_start[geometry.groups] = (
+            geometry.groups,
+            geometry.pieces,
+        )
         for index in range(geometry.symmetries):
             for cell in range(geometry.cells):
                 geometry.images[index][cell] = images[index][cell]
@@ -156,12 +179,18 @@ class Arena:
         geometry.ends_in_leapers = geometry.words == 1 and pieces[len(pieces) - 2 :] in ("KK", "NN")
         for index in range(4 if geometry.ends_in_leapers else 0):
             down, across = FORWARD_LEAPS[letters[len(letters) - 1]][index]
-            origins = [c for c in range(geometry.cells) if c // columns + down < rows and 0 <= c % columns + across < columns]
+            origins = [
+                c
+                for c in range(geometry.cells)
+                if c // columns + down < rows and 0 <= c % columns + across < columns
+            ]
             geometry.leaps[index] = down * columns + across if origins else 0
             for cell in origins:
                 add_cell(cython.address(geometry.leap_origins[index]), cell)
 
-    def __init__(self, rows: int, columns: int, pieces: str, cell_limits: list[int], images: list[list[int]]) -> None:
+    def __init__(
+        self, rows: int, columns: int, pieces: str, cell_limits: list[int], images: list[list[int]]
+    ) -> None:
         pass
 
     def __dealloc__(self) -> None:
@@ -177,11 +206,16 @@ def fill_reach(geometry: GeometryRef) -> cython.void:
             for other_row in range(geometry.rows):
                 for other_column in range(geometry.columns):
                     if threatens(geometry.letters[group], abs(row - other_row), abs(column - other_column)):
-                        add_cell(reach_of(geometry, group, cell, geometry.words), other_row * geometry.columns + other_column)
+                        add_cell(
+                            reach_of(geometry, group, cell, geometry.words),
+                            other_row * geometry.columns + other_column,
+                        )
     for group in range(geometry.groups if geometry.words == 1 else 0):
         for cell in range(geometry.cells):
             for other in range(geometry.groups):
-                geometry.spared[group][cell][other] = ~(geometry.reach[group][cell] | geometry.reach[other][cell])
+                geometry.spared[group][cell][other] = ~(
+                    geometry.reach[group][cell] | geometry.reach[other][cell]
+                )
 
 
 @cython.cfunc

@@ -14,7 +14,7 @@ if not cython.compiled:
     from .movegen import has_legal_move
     from .searchlayout import FrameRef, WorkerRef
     from .table import bucket_for
-    from .tunables import FADE_PLIES, NODES_BETWEEN_POLLS
+    from .tunables import FADE_PLIES, MAX_NETWORK_SCORE, NODES_BETWEEN_POLLS
 
 
 @cython.cfunc
@@ -88,6 +88,8 @@ def is_proven(score: Score) -> cython.bint:
 @cython.inline
 def corrected(worker: WorkerRef, board: BoardRef, raw: Score) -> Score:
     """The evaluation, faded as the fifty-move rule nears and corrected by what searches have found."""
+    if abs(raw) > MAX_NETWORK_SCORE:
+        return raw  # either would drown the small steps by which a bare king is hunted
     score: Score = raw * (FADE_PLIES - min(board.halfmove_clock, FIFTY_MOVES)) // FADE_PLIES
     score += correction_for(worker, board)
     if worker.misjudgement:

@@ -8,7 +8,9 @@ if not cython.compiled:
     from .puzzleconstants import FEN, GRID, IDENTITY_ONLY, JSONL, LONGEST_BOARD
     from .puzzlelayout import Page, PageRef, Text, WalkRef, Word
 
-STEPS_AT_A_TIME = cython.declare(cython.const[cython.int], 400_000)  # so that a rare board still shows at once
+STEPS_AT_A_TIME = cython.declare(
+    cython.const[cython.int], 400_000
+)  # so that a rare board still shows at once
 
 
 @cython.cfunc
@@ -98,7 +100,10 @@ def write_json_line(walk: WalkRef, text: Text) -> cython.int:
             if geometry.letters[group] == order[kind]:
                 at = put_words(text, put(text, put(text, at, ord('"')), order[kind]), b'": ["')
                 for piece in range(geometry.group_start[group], geometry.group_start[group + 1]):
-                    row, column = walk.chosen[piece] // geometry.columns, walk.chosen[piece] % geometry.columns
+                    row, column = (
+                        walk.chosen[piece] // geometry.columns,
+                        walk.chosen[piece] % geometry.columns,
+                    )
                     at = put(text, put(text, at, ord("a")) if column >= 26 else at, ord("a") + column % 26)
                     at = put_words(text, put_number(text, at, geometry.rows - row), b'", "')
                 at = put_words(text, at - 3, b"], ")
@@ -160,7 +165,11 @@ def go_on(lister: Lister, text: Text, room: cython.int, most: Word, words: cytho
             page.grid[2 * walk.chosen[max(depth, 0)]] = ord("-")
             continue
         walk.chosen[depth] = cell
-        kept = walk.kept[depth] if walk.kept[depth] == IDENTITY_ONLY else symmetries_kept(walk, depth, walk.kept[depth])
+        kept = (
+            walk.kept[depth]
+            if walk.kept[depth] == IDENTITY_ONLY
+            else symmetries_kept(walk, depth, walk.kept[depth])
+        )
         if kept and depth == last:
             used, listed = used + write_board(walk, page, cython.address(text[used]), last + 1), listed + 1
         elif kept and place(walk, depth, cell, words):

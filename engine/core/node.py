@@ -70,7 +70,12 @@ def tablebase_decides(node: NodeRef) -> cython.bint:
     A win is only a lower bound, as there may be a mate to find. A loss is an upper one.
     """
     worker, ply = node.worker, node.frame.ply
-    if ply == 0 or node.excluded or node.board.halfmove_clock or not may_be_in_tables(worker.endings, node.board):
+    if (
+        ply == 0
+        or node.excluded
+        or node.board.halfmove_clock
+        or not may_be_in_tables(worker.endings, node.board)
+    ):
         return False
     result = probe_result(worker.endings, node.board)
     if result == NOT_IN_TABLES:

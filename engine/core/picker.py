@@ -3,8 +3,8 @@
 import cython
 
 if not cython.compiled:
-    from .board import is_noisy, promotion_of
-    from .constants import NO_MOVE, NOISY_MOVES, QUEEN, QUIET_MOVES
+    from .board import checking_squares, is_noisy, kind_at, origin_of, promotion_of, target_of
+    from .constants import KING, NO_MOVE, NOISY_MOVES, PAWN, QUEEN, QUIET_MOVES
     from .exchange import gain_of, wins_at_least
     from .history import noisy_entry, quiet_history
     from .layout import BoardRef, MoveBuffer, MoveCode
@@ -17,11 +17,12 @@ if not cython.compiled:
         LIST_QUIET,
         QUIET,
         TABLE_MOVE,
+        BitboardByKind,
         FrameRef,
         PickerRef,
         WorkerRef,
     )
-    from .tunables import GOOD_CAPTURE_HISTORY_DIVISOR, VICTIM_ORDER_WEIGHT
+    from .tunables import CHECK_ORDER_BONUS, GOOD_CAPTURE_HISTORY_DIVISOR, VICTIM_ORDER_WEIGHT
 
 
 @cython.cfunc
@@ -38,14 +39,18 @@ def start_picking(
 @cython.nogil
 @cython.inline
 def list_moves(picker: PickerRef, worker: WorkerRef, frame: FrameRef, wanted: cython.int) -> cython.void:
-    """Ranks the `wanted` moves. A rank must fit 16 bits, hence the halving."""
+    """Ranks the `wanted` moves. A rank must fit 16 bits, hence the shifts."""
     board: BoardRef = cython.address(frame.board)
     moves = cython.declare(MoveBuffer)
     end: cython.int = picker.bad_count
+    checks = cython.declare(BitboardByKind)
+    for kind in range(PAWN, KING + 1 if wanted == QUIET_MOVES else PAWN):
+        checks[kind] = checking_squares(board, kind)
     for index in range(generate(board, wanted, moves)):
         move: MoveCode = moves[index]
         if wanted == QUIET_MOVES:
-            rank = quiet_history(worker, frame, move) >> 1
+            gives_check: cython.int = checks[kind_at(board, origin_of(move))] >> target_of(move) & 1
+            rank = (quiet_history(worker, frame, move) + CHECK_ORDER_BONUS * gives_check) >> 2
         else:
             rank = (VICTIM_ORDER_WEIGHT * gain_of(board, move) + noisy_entry(worker, board, move)[0]) >> 1
         picker.ranked[end] = rank * 65536 + move

@@ -29,6 +29,7 @@ BAD_NOISY = 6
 
 Values = Span[cython.short]
 ByKind = Annotated[list[Score], KIND_SLOTS]
+BitboardByKind = Annotated[list[Bitboard], KIND_SLOTS]
 Reductions = Annotated[list[list[list[cython.short]]], 2, 64, 64]  # noisy or not, depth, move number
 
 

@@ -5,7 +5,7 @@ import math
 import cython
 
 if not cython.compiled:
-    from .board import has_pieces, is_noisy
+    from .board import checks_directly, has_pieces, is_noisy
     from .constants import LEAST_WIN, NO_MOVE
     from .exchange import wins_at_least
     from .human import overlooks
@@ -102,7 +102,7 @@ def is_hopeless(
         return False
     if node.moves_seen >= (LATE_MOVE_BASE + node.depth * node.depth) // (2 - node.improving):
         picker.skip_quiets = True
-    if noisy:
+    if noisy or checks_directly(node.board, move):
         return picker.stage > GOOD_NOISY and not wins_at_least(
             node.board, move, -NOISY_EXCHANGE_MARGIN * node.depth
         )

@@ -100,7 +100,9 @@ def value_at(part: PartRef, index: Count) -> cython.int:
     if marker >= part.marker_count:
         return -1
     span: cython.longlong = cython.cast(cython.longlong, 1) << part.span_bits
-    block: Count = short_at(part.markers, 6 * marker) + 65536 * cython.cast(Count, short_at(part.markers, 6 * marker + 2))
+    block: Count = short_at(part.markers, 6 * marker) + 65536 * cython.cast(
+        Count, short_at(part.markers, 6 * marker + 2)
+    )
     place: cython.longlong = short_at(part.markers, 6 * marker + 4) - span // 2
     place += cython.cast(cython.longlong, index) & span - 1
     while place < 0 and 0 < block <= part.length_count:
@@ -219,7 +221,10 @@ class TableFile:
         part.pairs, part.symbol_count = self._at(said.pairs), min(said.symbol_count, MAX_SYMBOLS)
         part.shortest_code, part.code_lengths = said.shortest_code, len(said.first_codes)
         for index in range(part.code_lengths):
-            part.first_codes[index], part.first_symbols[index] = said.first_codes[index], said.first_symbols[index]
+            part.first_codes[index], part.first_symbols[index] = (
+                said.first_codes[index],
+                said.first_symbols[index],
+            )
         for index in range(part.symbol_count):
             if not measure_symbol(part, index, 0):
                 raise ValueError("its symbols are damaged")
@@ -272,7 +277,9 @@ class ResultTables:
     def probe(self, position: BasePosition) -> int | None:
         """The result for the side to move, as if the halfmove clock were 0."""
         board = position.current()
-        result: cython.int = probe_result(self.endings, board) if may_be_in_tables(self.endings, board) else NOT_IN_TABLES
+        result: cython.int = (
+            probe_result(self.endings, board) if may_be_in_tables(self.endings, board) else NOT_IN_TABLES
+        )
         return None if result == NOT_IN_TABLES else result
 
     def take_damaged(self) -> str | None:

@@ -75,7 +75,9 @@ def material_of(board: BoardRef, first: cython.int) -> Key:
     material: Key = 0
     for kind in range(PAWN, KING + 1):
         for color in range(2):
-            material += cython.cast(Key, popcount(men(board, kind, color))) << 4 * (2 * kind + (color == first))
+            material += cython.cast(Key, popcount(men(board, kind, color))) << 4 * (
+                2 * kind + (color == first)
+            )
     return material
 
 
@@ -153,7 +155,11 @@ def index_in(part: PartRef, count: cython.int, board: BoardRef, swap: cython.int
         square = lowest_bit(men(board, part.men[index] >> 1, (part.men[index] & 1) ^ swap) & ~taken)
         squares[index], taken = square ^ 56 * swap, taken | bit(square)
     start, group = part.group_sizes[0], 1
-    total = index_leading_pawns(squares, count, start) if board.kinds[PAWN] else index_leading_pieces(squares, count, start)
+    total = (
+        index_leading_pawns(squares, count, start)
+        if board.kinds[PAWN]
+        else index_leading_pieces(squares, count, start)
+    )
     total *= part.factors[0]
     while start < count:
         # A group is a choice among the squares that earlier groups left. Pawns skip the first rank too.

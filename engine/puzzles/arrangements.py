@@ -30,7 +30,9 @@ class Listing:
     def __init__(self, problem: Problem, style: int, distinct: bool, length: int | None = None) -> None:
         self.problem = problem
         length = length or len(problem.pieces)
-        self._lister = None if problem.is_plainly_impossible() else Lister(arena_for(problem), style, distinct, length)
+        self._lister = (
+            None if problem.is_plainly_impossible() else Lister(arena_for(problem), style, distinct, length)
+        )
 
     @property
     def shown(self) -> int:
@@ -50,12 +52,16 @@ class Listing:
         for index, cell in enumerate(self._lister.path()[:4] if self._lister else ()):
             first = first if index and pieces[index] == pieces[index - 1] else 0
             to_go = pieces.count(pieces[index], index)
-            from_here, beyond = (((rows * columns - at) / (rows * columns - first)) ** to_go for at in (cell, cell + 1))
+            from_here, beyond = (
+                ((rows * columns - at) / (rows * columns - first)) ** to_go for at in (cell, cell + 1)
+            )
             done, share, first = done + share * (1 - from_here), share * (from_here - beyond), cell + 1
         return done
 
 
-def placements(rows: int, columns: int, pieces: str, *, distinct: bool = False) -> Iterator[dict[str, list[str]]]:
+def placements(
+    rows: int, columns: int, pieces: str, *, distinct: bool = False
+) -> Iterator[dict[str, list[str]]]:
     """Each board, as `{"K": ["a3", "c3"], "R": ["b1"]}`, worked out only as it is asked for.
 
     `distinct` keeps one board of each set that rotations and reflections map together.
@@ -86,10 +92,18 @@ def _tasks(problem: Problem, stop: Stop) -> list[Task[int]]:
         listing = Listing(problem, CELLS, True, length)
         prefixes, count = b"".join(map(bytes, listing.chunks(stop))), listing.shown
     cells, size = problem.rows * problem.columns, 2 * length
-    naive = math.prod(math.comb(cells, like) for like in Counter(problem.pieces).values()) * (cells // 64 + 1) ** 2
+    naive = (
+        math.prod(math.comb(cells, like) for like in Counter(problem.pieces).values())
+        * (cells // 64 + 1) ** 2
+    )
     hands = min(count, ENOUGH_PREFIXES, max(FEWEST_TASKS, naive // NAIVE_BOARDS_A_TASK))
     return [
-        partial(_count_below, problem, b"".join(prefixes[size * n : size * (n + 1)] for n in range(hand, count, hands)), length)
+        partial(
+            _count_below,
+            problem,
+            b"".join(prefixes[size * n : size * (n + 1)] for n in range(hand, count, hands)),
+            length,
+        )
         for hand in range(hands)
     ]
 
@@ -109,7 +123,9 @@ def count_boards(
     if problem.is_plainly_impossible():
         return 0
     symmetries = len(problem.symmetries()) if distinct else 1
-    tasks = _tasks(problem, stop) + [partial(_count_unchanged, problem, index) for index in range(1, symmetries)]
+    tasks = _tasks(problem, stop) + [
+        partial(_count_unchanged, problem, index) for index in range(1, symmetries)
+    ]
     if stop.is_set():
         return 0
     total, job = 0, f"placements {problem}{' distinct' if distinct else ''}"
@@ -120,7 +136,9 @@ def count_boards(
     return total // symmetries
 
 
-def count_placements(rows: int, columns: int, pieces: str, *, distinct: bool = False, threads: int | None = None) -> int:
+def count_placements(
+    rows: int, columns: int, pieces: str, *, distinct: bool = False, threads: int | None = None
+) -> int:
     """The number of boards that `placements` would give, counted on `threads` threads or on all cores."""
     with local_workers(threads) as workers:
         return count_boards(read_problem(rows, columns, pieces), distinct, workers, Stop())

@@ -51,7 +51,13 @@ def _capacity(kind: str, rows: int, columns: int) -> int:
         return rows + columns - (2 if rows == columns > 1 else 1)
     if kind == "K":
         return (rows + 1) // 2 * ((columns + 1) // 2)
-    return long if short == 1 else long // 4 * 4 + 2 * min(long % 4, 2) if short == 2 else (rows * columns + 1) // 2
+    return (
+        long
+        if short == 1
+        else long // 4 * 4 + 2 * min(long % 4, 2)
+        if short == 2
+        else (rows * columns + 1) // 2
+    )
 
 
 @lru_cache(maxsize=2)
@@ -76,7 +82,9 @@ def _read_pieces(text: str) -> str:
     for number, letter in re.findall(r"(\d*)\s*([^\d\s]|$)", text):
         kind = letter.upper()
         if kind == "P":
-            raise ValueError("a pawn (P) cannot be placed, as its attack depends on its colour: use K, Q, R, B and N")
+            raise ValueError(
+                "a pawn (P) cannot be placed, as its attack depends on its colour: use K, Q, R, B and N"
+            )
         if letter in ("", ","):
             if number:
                 raise ValueError(f"the number {number[:20]} must come before a piece's letter, as in 2K")
@@ -92,5 +100,7 @@ def _read_pieces(text: str) -> str:
 def read_problem(rows: int, columns: int, pieces: str) -> Problem:
     for name, side in (("rows", rows), ("columns", columns)):
         if not isinstance(side, int) or not 1 <= side <= MAX_SIDE:
-            raise ValueError(f"the size {rows}x{columns} is out of range: {name} must be from 1 to {MAX_SIDE}")
+            raise ValueError(
+                f"the size {rows}x{columns} is out of range: {name} must be from 1 to {MAX_SIDE}"
+            )
     return Problem(rows, columns, _read_pieces(pieces))

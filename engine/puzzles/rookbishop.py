@@ -55,23 +55,31 @@ class Odds(NamedTuple):
             return share, share
         pull = Z_95**2 / self.games
         reach = math.sqrt(pull * share * (1 - share) + pull**2 / 4)
-        return max((share + pull / 2 - reach) / (1 + pull), 0.0), min((share + pull / 2 + reach) / (1 + pull), 1.0)
+        return max((share + pull / 2 - reach) / (1 + pull), 0.0), min(
+            (share + pull / 2 + reach) / (1 + pull), 1.0
+        )
 
 
-_ALL_THROWS = [Throw(coin, a + b, (a, b)) for coin in ("heads", "tails") for a in range(1, 7) for b in range(1, 7)]
+_ALL_THROWS = [
+    Throw(coin, a + b, (a, b)) for coin in ("heads", "tails") for a in range(1, 7) for b in range(1, 7)
+]
 
 
 def _read_throws(text: str) -> list[Throw]:
     throws = []
     for word in text.replace(",", " ").split():
         if not re.fullmatch("[HhTt]([2-9]|1[012])", word):
-            raise ValueError(f"{word[:20]!r} is not a throw: write H or T, then the dice's sum from 2 to 12, as in T8")
+            raise ValueError(
+                f"{word[:20]!r} is not a throw: write H or T, then the dice's sum from 2 to 12, as in T8"
+            )
         throws.append(Throw("heads" if word[0] in "Hh" else "tails", int(word[1:])))
     return throws
 
 
 def _landing(square: int, throw: Throw) -> int:
-    return (square + 8 * throw.dice) % 64 if throw.coin == "heads" else square & 56 | (square + throw.dice) % 8
+    return (
+        (square + 8 * throw.dice) % 64 if throw.coin == "heads" else square & 56 | (square + throw.dice) % 8
+    )
 
 
 def _seed(given: int | None) -> int:
@@ -84,11 +92,15 @@ def _odds(taken_in: Iterable[Fraction], taken_on: Iterable[Fraction]) -> Odds:
     survival = [Fraction(1)]
     for share in taken_in:
         survival.append(survival[-1] - share)
-    return Odds(survival[-1], survival[1:], {square_name(at): share for at, share in enumerate(taken_on) if share})
+    return Odds(
+        survival[-1], survival[1:], {square_name(at): share for at, share in enumerate(taken_on) if share}
+    )
 
 
 class RookBishop:
-    def __init__(self, *, rounds: int = 15, rook: str = "h1", bishop: str = "c3", rule: str = "landing") -> None:
+    def __init__(
+        self, *, rounds: int = 15, rook: str = "h1", bishop: str = "c3", rule: str = "landing"
+    ) -> None:
         if not 1 <= rounds <= MAX_ROUNDS:
             raise ValueError(f"the rounds must be from 1 to {MAX_ROUNDS}, not {rounds}")
         if rule not in RULES:
@@ -125,7 +137,9 @@ class RookBishop:
                 why = f"it captures the bishop in round {number}, by landing on {where or 'its rank or file'}"
                 return Chase("rook", why, rounds, seed)
         if len(rounds) < self.rounds:
-            return Chase(None, f"the throws ran out after {len(rounds)} of {self.rounds} rounds", rounds, seed)
+            return Chase(
+                None, f"the throws ran out after {len(rounds)} of {self.rounds} rounds", rounds, seed
+            )
         return Chase("rook", f"it is still alive after round {self.rounds}", rounds, seed)
 
     def exact(self) -> Odds:
@@ -137,7 +151,9 @@ class RookBishop:
             for square, count in ways.items():
                 for target, throws in steps[square].items():
                     landed[target] += count * throws
-            taken = [count if fate == ROOK_IS_TAKEN else 0 for count, fate in zip(landed, self._fates, strict=True)]
+            taken = [
+                count if fate == ROOK_IS_TAKEN else 0 for count, fate in zip(landed, self._fates, strict=True)
+            ]
             taken_in.append(Fraction(sum(taken), THROWS**number))
             taken_on = [THROWS * before + now for before, now in zip(taken_on, taken, strict=True)]
             ways = {square: count for square, count in enumerate(landed) if self._fates[square] == GOES_ON}

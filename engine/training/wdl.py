@@ -48,8 +48,14 @@ def fit_model(seen: list[Observation]) -> tuple[Ends, Ends]:
     counts, model, factor = Counter(seen), [200.0, 200.0, 80.0, 80.0], 1.5
     best = _misfit(model, counts)
     while factor > 1.002:
-        trials = [[*model[:at], min(max(model[at] * change, 1), 1e4), *model[at + 1 :]] for at in range(4) for change in (factor, 1 / factor)]
+        trials = [
+            [*model[:at], min(max(model[at] * change, 1), 1e4), *model[at + 1 :]]
+            for at in range(4)
+            for change in (factor, 1 / factor)
+        ]
         misfit, trial = min((_misfit(trial, counts), trial) for trial in trials)
-        best, model, factor = (misfit, trial, factor) if misfit < best - 1e-6 else (best, model, math.sqrt(factor))
+        best, model, factor = (
+            (misfit, trial, factor) if misfit < best - 1e-6 else (best, model, math.sqrt(factor))
+        )
     a, b, c, d = (float(round(number)) for number in model)
     return (a, b), (c, d)

@@ -10,12 +10,11 @@ examples:
 
 import os
 import sys
-from collections.abc import Iterator
 from functools import partial
 
 from coachwhip.engine import Engine, Game, Limits, Line, read_pgn, write_pgn
 from coachwhip.engine.core.constants import MAX_DEPTH
-from coachwhip.engine.jobs import Task, local_workers, run_in_order, usable_cores
+from coachwhip.engine.jobs import local_workers, run_in_order, usable_cores
 from coachwhip.engine.pgn import complaint
 from coachwhip.engine.review import annotate, score_text
 from coachwhip.engine.search import MAX_LINES, MAX_THREADS
@@ -34,10 +33,19 @@ def configure(parser: Parser) -> None:
     parser.add_argument("file", nargs="?", metavar="FILE.pgn", help="- is stdin")
     add_position(parser)
     parser.add_argument("--lines", type=whole_number(1, MAX_LINES), default=3, metavar="N", help="default: 3")
-    parser.add_argument("--movetime", type=SECONDS, metavar="SECONDS", help=f"default for a position: {POSITION_SECONDS:g}")
-    parser.add_argument("--nodes", type=whole_number(1, 10**15), metavar="N", help=f"default for each move of a game: {GAME_NODES}")
+    parser.add_argument(
+        "--movetime", type=SECONDS, metavar="SECONDS", help=f"default for a position: {POSITION_SECONDS:g}"
+    )
+    parser.add_argument(
+        "--nodes",
+        type=whole_number(1, 10**15),
+        metavar="N",
+        help=f"default for each move of a game: {GAME_NODES}",
+    )
     parser.add_argument("--depth", type=whole_number(1, MAX_DEPTH), metavar="N")
-    parser.add_argument("--output", metavar="FILE", help="for the annotated games; replaced only once all are done")
+    parser.add_argument(
+        "--output", metavar="FILE", help="for the annotated games; replaced only once all are done"
+    )
     add_threads(parser)
 
 
@@ -54,12 +62,18 @@ def _show_position(limits: Limits, arguments: Arguments, context: Context) -> No
             shown = lines[0].depth
             context.say(f"Depth {shown}, {lines[0].seconds:.2f} s, {lines[0].nodes:,} nodes")
             for line in lines:
-                context.say(f"{score_text(line, position.turn):>8}  {position.variation_san(line.moves[:PLIES_SHOWN])}")
+                context.say(
+                    f"{score_text(line, position.turn):>8}  {position.variation_san(line.moves[:PLIES_SHOWN])}"
+                )
 
     threads = 1 if limits.depth or limits.nodes else arguments.threads or min(usable_cores(), MAX_THREADS)
     heard: list[list[Line]] = []
     best = Engine(hash_mb=HASH_MB, threads=threads).search(
-        position, limits, lines=arguments.lines, on_lines=lambda lines: (heard.append(lines), show(lines)), stop=context.stop
+        position,
+        limits,
+        lines=arguments.lines,
+        on_lines=lambda lines: (heard.append(lines), show(lines)),
+        stop=context.stop,
     )
     show(heard[-1], 0)
     context.say(f"Best move: {position.san(best.moves[0])}")
@@ -79,7 +93,11 @@ def _annotate_file(limits: Limits, arguments: Arguments, context: Context) -> in
     if len(sound) < len(games) and arguments.output and os.path.isfile(arguments.output):
         raise ValueError(f"{arguments.output} exists, and is not replaced by a file that lacks games")
     tasks = (partial(annotate, game, limits) for game in sound)
-    with context.progress("analysing") as progress, context.results_to(arguments.output) as write, local_workers(arguments.threads) as workers:
+    with (
+        context.progress("analysing") as progress,
+        context.results_to(arguments.output) as write,
+        local_workers(arguments.threads) as workers,
+    ):
         for done, game in enumerate(run_in_order(tasks, workers, context.stop), 1):
             game.tags.setdefault("Annotator", NAME)
             write(write_pgn(game).encode(errors="replace"))

@@ -12,7 +12,6 @@ import sys
 import time
 from contextlib import nullcontext
 
-from coachwhip.engine.files import replacing
 from coachwhip.engine.puzzles.arrangements import NO_LIMIT, STYLES, Listing, count_boards
 from coachwhip.engine.puzzles.problem import Problem, read_problem, read_size
 from coachwhip.uci.arguments import (
@@ -32,7 +31,9 @@ def configure(parser: Parser) -> None:
     parser.add_argument("size", nargs="?", metavar="ROWSxCOLS", help="each from 1 to 32")
     parser.add_argument("pieces", nargs="*", metavar="PIECES", help="KKQQBBN or 2K,2Q,2B,N")
     parser.add_argument("--count", action="store_true", help="print only the number of boards")
-    parser.add_argument("--distinct", action="store_true", help="keep one of each set of rotations and reflections")
+    parser.add_argument(
+        "--distinct", action="store_true", help="keep one of each set of rotations and reflections"
+    )
     parser.add_argument("--limit", type=whole_number(0, NO_LIMIT), metavar="N", help="stop after N boards")
     parser.add_argument("--format", choices=list(STYLES), default="grid")
     parser.add_argument("--output", metavar="FILE", help="replaced only once the run has succeeded")
@@ -57,8 +58,13 @@ def _problem(arguments: Arguments, context: Context) -> Problem:
 
 def _count(problem: Problem, arguments: Arguments, context: Context) -> None:
     with context.results_to(arguments.output) as write:
-        with workers_for(arguments.threads, arguments.scheduler, context) as workers, context.progress("counting") as progress:
-            total = count_boards(problem, arguments.distinct, workers, context.stop, arguments.checkpoint, progress)
+        with (
+            workers_for(arguments.threads, arguments.scheduler, context) as workers,
+            context.progress("counting") as progress,
+        ):
+            total = count_boards(
+                problem, arguments.distinct, workers, context.stop, arguments.checkpoint, progress
+            )
         if context.stop.is_set():
             context.remark(f"Stopped: the result is partial, at least {total} solutions")
         else:

@@ -34,7 +34,9 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: Arguments, context: Context) -> int:
-    named = {color: who for color, who in ((False, arguments.black), (True, arguments.white)) if who is not None}
+    named = {
+        color: who for color, who in ((False, arguments.black), (True, arguments.white)) if who is not None
+    }
     for who in set(named.values()) - {HUMAN}:
         check_spec(spec_of(who))
     control = None if arguments.tc is None else parse_time_control(arguments.tc)

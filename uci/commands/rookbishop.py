@@ -29,7 +29,9 @@ HEAT = (230, 229, 222, 215, 209, 203)  # of the terminal's 256 colours, from col
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("--rounds", type=whole_number(1, MAX_ROUNDS), default=15, metavar="N", help="default: 15")
+    parser.add_argument(
+        "--rounds", type=whole_number(1, MAX_ROUNDS), default=15, metavar="N", help="default: 15"
+    )
     parser.add_argument("--rook", default="h1", metavar="SQUARE", help="default: h1")
     parser.add_argument("--bishop", default="c3", metavar="SQUARE", help="default: c3")
     parser.add_argument("--rule", choices=RULES, default="landing")
@@ -43,7 +45,9 @@ def configure(parser: Parser) -> None:
 
 
 def _board(cells: dict[str, str], empty: str = ".") -> str:
-    return framed([[cells.get(square_name(8 * rank + file), empty) for file in range(8)] for rank in range(7, -1, -1)])
+    return framed(
+        [[cells.get(square_name(8 * rank + file), empty) for file in range(8)] for rank in range(7, -1, -1)]
+    )
 
 
 def _story(game: RookBishop, chase: Chase) -> Iterator[str]:
@@ -53,7 +57,9 @@ def _story(game: RookBishop, chase: Chase) -> Iterator[str]:
     for number, (throw, square) in enumerate(chase.rounds, 1):
         dice = f"{throw.faces[0]} + {throw.faces[1]} = {throw.dice}" if throw.faces else throw.dice
         yield f"\nRound {number}: {throw.coin}, dice {dice}: {'up' if throw.coin == 'heads' else 'right'} to {square}"
-        yield _board({square: "R", game.bishop: "B"} if chase.winner == "bishop" else {game.bishop: "B", square: "R"})
+        yield _board(
+            {square: "R", game.bishop: "B"} if chase.winner == "bishop" else {game.bishop: "B", square: "R"}
+        )
     yield f"\nThe {chase.winner} wins: {chase.reason}." if chase.winner else f"\nNo winner: {chase.reason}."
 
 
@@ -74,13 +80,17 @@ def _charts(game: RookBishop, odds: Odds, context: Context) -> Iterator[str]:
 
 def _show_game(game: RookBishop, arguments: Arguments, context: Context) -> None:
     chase = game.play(seed=arguments.seed, throws=arguments.throws)
-    rounds = [{"round": n, **throw._asdict(), "square": square} for n, (throw, square) in enumerate(chase.rounds, 1)]
+    rounds = [
+        {"round": n, **throw._asdict(), "square": square} for n, (throw, square) in enumerate(chase.rounds, 1)
+    ]
     result = {"winner": chase.winner, "reason": chase.reason, "seed": chase.seed, "rounds": rounds}
     context.say(json.dumps(result) if arguments.json else "\n".join(_story(game, chase)))
 
 
 def run(arguments: Arguments, context: Context) -> int:
-    game = RookBishop(rounds=arguments.rounds, rook=arguments.rook, bishop=arguments.bishop, rule=arguments.rule)
+    game = RookBishop(
+        rounds=arguments.rounds, rook=arguments.rook, bishop=arguments.bishop, rule=arguments.rule
+    )
     result: dict[str, Any]
     if arguments.exact:
         odds = game.exact()
@@ -88,7 +98,13 @@ def run(arguments: Arguments, context: Context) -> int:
         headline = f"The rook wins with probability {float(odds.probability):.6f} = {result['fraction']}"
     elif arguments.games:
         with context.progress("games") as progress:
-            odds = game.simulate(arguments.games, seed=arguments.seed, threads=arguments.threads, stop=context.stop, progress=progress)
+            odds = game.simulate(
+                arguments.games,
+                seed=arguments.seed,
+                threads=arguments.threads,
+                stop=context.stop,
+                progress=progress,
+            )
         wins, (low, high) = int(odds.probability * (odds.games or 0)), odds.interval
         result = {"games": odds.games, "rook_wins": wins, "interval": [low, high], "seed": odds.seed}
         headline = (
@@ -101,5 +117,7 @@ def run(arguments: Arguments, context: Context) -> int:
         _show_game(game, arguments, context)
         return 0
     result |= {"probability": float(odds.probability), "survival": [float(share) for share in odds.survival]}
-    context.say(json.dumps(result) if arguments.json else "\n".join([headline, *_charts(game, odds, context)]))
+    context.say(
+        json.dumps(result) if arguments.json else "\n".join([headline, *_charts(game, odds, context)])
+    )
     return 0

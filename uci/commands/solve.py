@@ -57,12 +57,17 @@ def _problem(record: Record) -> Problem:
     try:
         if mate and not re.fullmatch(r"#?[-+]?\d{1,4}", mate):
             raise ValueError(f"{mate[:20]!r} is not a number of moves")
-        best, avoid = ([position.parse_san(san) for san in given.get(name, "").replace(",", " ").split()] for name in ("bm", "am"))
+        best, avoid = (
+            [position.parse_san(san) for san in given.get(name, "").replace(",", " ").split()]
+            for name in ("bm", "am")
+        )
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
     if not position.legal_moves:
         raise ValueError(f"{place}: there is no legal move")
-    return Problem(operations.get("id", place), position, best, avoid, int(mate.lstrip("#")) if mate else None, wanted)
+    return Problem(
+        operations.get("id", place), position, best, avoid, int(mate.lstrip("#")) if mate else None, wanted
+    )
 
 
 def _attempt(problem: Problem, engine: Spec, allowance: Allowance, pool: Pool, stop: Stop) -> str | None:
@@ -85,9 +90,16 @@ def run(arguments: Arguments, context: Context) -> int:
     problems = [_problem(record) for record in read_epd(arguments.file, chess960=arguments.chess960)]
     if not problems:
         raise ValueError(f"there is no position in {arguments.file}")
-    engine, allowance = parse_spec(arguments.engine), Allowance(None, arguments.movetime, arguments.nodes, MARGIN_SECONDS)
+    engine, allowance = (
+        parse_spec(arguments.engine),
+        Allowance(None, arguments.movetime, arguments.nodes, MARGIN_SECONDS),
+    )
     tried, failed = 0, []
-    with closing(Pool()) as pool, local_workers(arguments.threads) as workers, context.progress("solving") as progress:
+    with (
+        closing(Pool()) as pool,
+        local_workers(arguments.threads) as workers,
+        context.progress("solving") as progress,
+    ):
         tasks = (partial(_attempt, problem, engine, allowance, pool) for problem in problems)
         for tried, wrong in enumerate(run_in_order(tasks, workers, context.stop), 1):
             problem = problems[tried - 1]

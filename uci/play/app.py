@@ -26,7 +26,11 @@ class ChessApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "interrupt", priority=True)]
 
     def __init__(
-        self, first: Sitting | Path | None = None, reseat: Callable[[Sitting], list[bool]] | None = None, *, letters: bool = False
+        self,
+        first: Sitting | Path | None = None,
+        reseat: Callable[[Sitting], list[bool]] | None = None,
+        *,
+        letters: bool = False,
     ) -> None:
         super().__init__()
         self.first, self.reseat, self.letters = first, reseat, letters
@@ -41,14 +45,21 @@ class ChessApp(App[None]):
 
     async def _load(self, path: Path) -> Sitting | None:
         games = saves.games_in(path)
-        index = 0 if len(games) == 1 else await self.push_screen_wait(Choice("Which game?", list(map(saves.title_of, games))))
+        index = (
+            0
+            if len(games) == 1
+            else await self.push_screen_wait(Choice("Which game?", list(map(saves.title_of, games))))
+        )
         if index is None:
             return None
         sitting = saves.restore(games[index], path, index + 1)
         chosen, self.reseat = self.reseat(sitting) if self.reseat else [], None
         for color, seat in enumerate(sitting.seats):
             if seat.runs_a_program and color not in chosen:
-                question = Choice(f"The file asks to run this program as a player:\n{seat.who}", ["Play that side by hand", "Run it"])
+                question = Choice(
+                    f"The file asks to run this program as a player:\n{seat.who}",
+                    ["Play that side by hand", "Run it"],
+                )
                 if await self.push_screen_wait(question) != 1:
                     sitting.seats[color] = seat._replace(who=HUMAN)
         return sitting

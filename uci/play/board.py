@@ -104,7 +104,10 @@ class Board(Widget):
             picture = sprite(piece.piece_type, self.rows)
             down -= (2 * self.rows - len(picture) + 1) // 2
             line = picture[down] if 0 <= down < len(picture) else ""
-        return [PIECE_COLORS[piece.color] if piece and pixel == "#" else self._paper(square) for pixel in line.center(self._columns)]
+        return [
+            PIECE_COLORS[piece.color] if piece and pixel == "#" else self._paper(square)
+            for pixel in line.center(self._columns)
+        ]
 
     def _plain_cell(self, square: int, is_middle: bool) -> Segment:
         piece, mark = self.scene.pieces.get(square), self.scene.marks.get(square, "")
@@ -125,13 +128,17 @@ class Board(Widget):
             return [Segment(text, _style(PIECE_COLORS[piece.color], self._paper(square), True))]
         halves = zip(self._pixels(column, 2 * y), self._pixels(column, 2 * y + 1), strict=True)
         return [
-            Segment(" " if upper == lower else "▄", _style(lower, upper)) if lower else Segment("▀", _style(upper, None))
+            Segment(" " if upper == lower else "▄", _style(lower, upper))
+            if lower
+            else Segment("▀", _style(upper, None))
             for upper, lower in halves
         ]
 
     def render_line(self, y: int) -> Strip:
         if y >= 8 * self.rows + self._offset:
-            files = "".join("abcdefgh"[self._square(column, 0) % 8].center(self._columns) for column in range(8))
+            files = "".join(
+                "abcdefgh"[self._square(column, 0) % 8].center(self._columns) for column in range(8)
+            )
             return Strip([Segment(" " * MARGIN + files, LABELS)]).apply_style(self.rich_style)
         row, down = divmod(y, self.rows)
         is_middle = down == self.rows // 2

@@ -48,7 +48,9 @@ class Computer:
         self._spec = spec_of(who)
         self._idle: list[Player] = []
 
-    def move(self, position: Position, allowance: Allowance, least_seconds: float, stop: Stop) -> tuple[Move, float] | Forfeit:
+    def move(
+        self, position: Position, allowance: Allowance, least_seconds: float, stop: Stop
+    ) -> tuple[Move, float] | Forfeit:
         """The move and the time that it took. It comes after `least_seconds`, so that people can follow."""
         due, is_new = time.monotonic() + least_seconds, not self._idle
         try:

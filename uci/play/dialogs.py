@@ -21,7 +21,9 @@ class Choice(ModalScreen[int | None]):
         self.question, self.answers, self.keys = question, answers, keys
 
     def compose(self) -> ComposeResult:
-        labels = [f"{key}  {answer}" for key, answer in zip(self.keys, self.answers, strict=False)] or self.answers
+        labels = [
+            f"{key}  {answer}" for key, answer in zip(self.keys, self.answers, strict=False)
+        ] or self.answers
         with Vertical(classes="dialog"):
             yield Static(Text(self.question), classes="heading")
             yield OptionList(*map(Text, labels), compact=True)

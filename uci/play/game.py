@@ -67,7 +67,9 @@ class GameScreen(Table):
 
     def _show_log(self) -> None:
         position = self.game.position
-        self.app.push_screen(Notice("Move log", position.root().variation_san(position.move_stack) or "No moves yet."))
+        self.app.push_screen(
+            Notice("Move log", position.root().variation_san(position.move_stack) or "No moves yet.")
+        )
 
     def _undo(self) -> None:
         if self.sitting.undo():

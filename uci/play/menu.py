@@ -60,7 +60,12 @@ class Menu(Form):
         entries = {"new": "New game", "load": "Load a saved game", "fen": "Start from a FEN", "quit": "Quit"}
         self.resumable = next(filter(saves.is_autosave, saves.saved_files()), None)
         try:
-            if self.resumable and not (game := saves.restore(saves.games_in(self.resumable)[0], self.resumable).game).is_over():
+            if (
+                self.resumable
+                and not (
+                    game := saves.restore(saves.games_in(self.resumable)[0], self.resumable).game
+                ).is_over()
+            ):
                 entries = {"resume": f"Resume: {saves.title_of(game)}"} | entries
         except (ValueError, OSError) as error:
             self.complain(ValueError(f"the last game cannot be resumed: {describe(error)}"))
@@ -79,7 +84,9 @@ class Menu(Form):
 
 class Setup(Form):
     AUTO_FOCUS = "#fen, #start"
-    BINDINGS: ClassVar[list[BindingType]] = [Binding(key, f"walk({step})", priority=True) for key, step in (("up", -1), ("down", 1))]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(key, f"walk({step})", priority=True) for key, step in (("up", -1), ("down", 1))
+    ]
     ROWS: ClassVar[dict[str, tuple[str, ...]]] = {
         "computer": ("colour", "level", "name"),
         "friend": ("white", "black"),
@@ -92,17 +99,29 @@ class Setup(Form):
 
     def compose(self) -> ComposeResult:
         def select(key: str, choices: dict[str, str], value: str) -> Widget:
-            return Select([(label, choice) for choice, label in choices.items()], value=value, allow_blank=False, compact=True, id=key)
+            return Select(
+                [(label, choice) for choice, label in choices.items()],
+                value=value,
+                allow_blank=False,
+                compact=True,
+                id=key,
+            )
 
         def entry(key: str, hint: str) -> Widget:
             return Input(placeholder=hint, compact=True, id=key, max_length=200)
 
-        levels = {level: level + (f" (about {LEVEL_ELOS[level]} Elo)" if level in LEVEL_ELOS else "") for level in LEVELS}
+        levels = {
+            level: level + (f" (about {LEVEL_ELOS[level]} Elo)" if level in LEVEL_ELOS else "")
+            for level in LEVELS
+        }
         modes = {"computer": "Play the computer", "friend": "Play a friend", "watch": "Watch the computer"}
         fields = [
             *([("FEN", entry("fen", "type or paste the position"))] if self.from_fen else []),
             ("Game", select("mode", modes, "computer")),
-            ("Your colour", select("colour", {"white": "White", "black": "Black", "random": "Random"}, "white")),
+            (
+                "Your colour",
+                select("colour", {"white": "White", "black": "Black", "random": "Random"}, "white"),
+            ),
             ("Level", select("level", levels, "medium")),
             ("Your name", entry("name", "Player")),
             ("White's name", entry("white", "White")),
@@ -143,9 +162,14 @@ class Setup(Form):
             seats = [seat_for(self._value(f"{side}-level"), color) for color, side in sides]
         else:
             own = {"white": True, "black": False}.get(self._value("colour"), random.random() < 0.5)
-            you, computer = seat_for(HUMAN, own, self._value("name") or "Player"), seat_for(self._value("level"), not own)
+            you, computer = (
+                seat_for(HUMAN, own, self._value("name") or "Player"),
+                seat_for(self._value("level"), not own),
+            )
             seats = [computer, you] if own else [you, computer]
-        control = None if self._value("clock").lower() in ("", "none") else parse_time_control(self._value("clock"))
+        control = (
+            None if self._value("clock").lower() in ("", "none") else parse_time_control(self._value("clock"))
+        )
         return Sitting(Game(Position(self._value("fen")) if self.from_fen else None), seats, control)
 
     def on_button_pressed(self) -> None:

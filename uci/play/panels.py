@@ -46,9 +46,13 @@ def player_card(sitting: Sitting, color: bool, letters: bool) -> Table:
     if sitting.control:
         left = sitting.time_left(color)
         clock = Text(f" {clock_text(left)} ", f"bold{' reverse' * to_move}{' red' * (left < LOW_SECONDS)}")
-    card.add_row(Text(f"{'▶' if to_move else ' '} {sitting.seats[color].name}", "bold" if to_move else ""), clock)
+    card.add_row(
+        Text(f"{'▶' if to_move else ' '} {sitting.seats[color].name}", "bold" if to_move else ""), clock
+    )
     taken = sorted(game.captured(not color), reverse=True)
-    lead = sum(PIECE_POINTS[kind] * (1 if side == color else -1) for kind, side in game.position.piece_map().values())
+    lead = sum(
+        PIECE_POINTS[kind] * (1 if side == color else -1) for kind, side in game.position.piece_map().values()
+    )
     spoils = "".join(glyph(piece, letters) for piece in taken) + (f" +{lead}" if lead > 0 else "")
     card.add_row(Text.assemble((f"  {COLOR_NAMES[color]} ", "dim"), spoils), "")
     return card
@@ -75,7 +79,11 @@ def status_line(sitting: Sitting, paused: bool) -> Text:
     doing = "to move" if sitting.mover.is_human else "is thinking"
     check = (", in check", "bold red") if game.position.is_check() else ""
     side = COLOR_NAMES[game.position.turn]
-    return Text.assemble((sitting.mover.name, "bold"), f" {doing}" if sitting.mover.name == side else f" {doing} ({side})", check)
+    return Text.assemble(
+        (sitting.mover.name, "bold"),
+        f" {doing}" if sitting.mover.name == side else f" {doing} ({side})",
+        check,
+    )
 
 
 def evaluation_bar(white_share: float, height: int, flipped: bool, coloured: bool) -> Text:

@@ -35,7 +35,9 @@ class Selection:
         if position.is_check():
             marks[position.king(position.turn)] = "check"
         if active:
-            marks |= {move.to_square: "target" for move in self.moves_shown(position)} | {self.cursor: "cursor"}
+            marks |= {move.to_square: "target" for move in self.moves_shown(position)} | {
+                self.cursor: "cursor"
+            }
             if self.selected is not None:
                 marks[self.selected] = "selected"
         return marks
@@ -49,10 +51,16 @@ class Selection:
         if self.selected is not None and (not is_own or position.is_legal(Move(self.selected, square))):
             return _read(position, square_name(self.selected) + square_name(square))
         if not is_own:
-            return Picked(message=f"{name_piece(position, square)} is not yours" if piece else f"there is no piece on {square_name(square)}")
+            return Picked(
+                message=f"{name_piece(position, square)} is not yours"
+                if piece
+                else f"there is no piece on {square_name(square)}"
+            )
         moves = sorted(position.san(move) for move in position.legal_moves if move.from_square == square)
         self.selected = square if moves else None
-        return Picked(message=f"{name_piece(position, square)} {'can play: ' + ' '.join(moves) if moves else 'has no legal move'}")
+        return Picked(
+            message=f"{name_piece(position, square)} {'can play: ' + ' '.join(moves) if moves else 'has no legal move'}"
+        )
 
     def type(self, position: Position, text: str) -> Picked:
         words = " ".join(text.lower().split())

@@ -75,10 +75,16 @@ def restore(game: Game, path: Path, number: int = 1) -> Sitting:
         raise ValueError(f"{path} is damaged or cut off: its moves are missing")
     try:
         seats = [
-            seat_for(tags.get(f"{side}Player", HUMAN) if ours else HUMAN, bool(color), one_line(tags.get(side, "").strip("?")))
+            seat_for(
+                tags.get(f"{side}Player", HUMAN) if ours else HUMAN,
+                bool(color),
+                one_line(tags.get(side, "").strip("?")),
+            )
             for color, side in enumerate(COLOR_NAMES)
         ]
-        control = parse_time_control(tags["TimeControl"]) if ours and tags.get("TimeControl", "-") != "-" else None
+        control = (
+            parse_time_control(tags["TimeControl"]) if ours and tags.get("TimeControl", "-") != "-" else None
+        )
     except ValueError as error:
         raise ValueError(f"{path} is damaged: {error}") from None
     if "Ending" in tags and game.recorded != "*":

@@ -47,7 +47,9 @@ class Sitting:
         assert self.control
         plies = range(self.game.plies - (self.game.position.turn == color), 0, -2)
         stamps = (_CLOCK_COMMENT.search(self.game.comments.get(ply, "")) for ply in plies)
-        left = next((seconds for stamp in stamps if stamp and (seconds := read_time(stamp[1])) is not None), None)
+        left = next(
+            (seconds for stamp in stamps if stamp and (seconds := read_time(stamp[1])) is not None), None
+        )
         return Clock(self.control, self.control.seconds if left is None else left, len(plies))
 
     def time_left(self, color: bool) -> float:
@@ -60,7 +62,9 @@ class Sitting:
         """A program's `seconds` are given, so that starting it is not on its clock."""
         comment = ""
         if self.control:
-            clock = self.clock(self.game.position.turn).after_move(self._elapsed() if seconds is None else seconds)
+            clock = self.clock(self.game.position.turn).after_move(
+                self._elapsed() if seconds is None else seconds
+            )
             comment = f"[%clk {write_time(clock.left)}]"
         self.game.push(move, comment)
         self.game.claim_draw()
@@ -79,7 +83,12 @@ class Sitting:
     def flag_has_fallen(self) -> bool:
         """Ends the game if a person is out of time. A program's time is watched where it is asked to move."""
         turn = self.game.position.turn
-        fallen = bool(self.control) and self.mover.is_human and not self.game.is_over() and self.time_left(turn) <= 0
+        fallen = (
+            bool(self.control)
+            and self.mover.is_human
+            and not self.game.is_over()
+            and self.time_left(turn) <= 0
+        )
         if fallen:
             self.game.flag_falls(turn)
         return fallen

@@ -24,6 +24,8 @@ _LARGE = """
 
 def sprite(kind: int, rows: int) -> list[str]:
     """The largest picture of the piece that leaves a margin in a square of `rows` characters."""
-    sheet, scale = (_SMALL, 1) if rows < 5 else (_LARGE, 1) if rows < 8 else (_SMALL, 2) if rows < 10 else (_LARGE, 2)
+    sheet, scale = (
+        (_SMALL, 1) if rows < 5 else (_LARGE, 1) if rows < 8 else (_SMALL, 2) if rows < 10 else (_LARGE, 2)
+    )
     lines = [line.split()[kind - 1] for line in sheet.strip().split("\n")]
     return ["".join(pixel * scale for pixel in line) for line in lines for _ in range(scale)]

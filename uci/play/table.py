@@ -38,7 +38,10 @@ PROMOTIONS = {"Queen": QUEEN, "Rook": ROOK, "Bishop": BISHOP, "Knight": KNIGHT}
 class Table(Screen[None]):
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
-        *(Binding(key, f"step{way}", priority=True) for key, way in {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}.items()),
+        *(
+            Binding(key, f"step{way}", priority=True)
+            for key, way in {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}.items()
+        ),
         Binding("escape", "let_go", priority=True),
     ]
 
@@ -51,7 +54,9 @@ class Table(Screen[None]):
         self.pace = 1.0  # seconds a move, when watching
         self.selection = Selection(52 if self.flipped else 12)
         self.board, self.adviser = Board(), Engine()
-        self.computers = {color: Computer(seat.who) for color, seat in enumerate(sitting.seats) if not seat.is_human}
+        self.computers = {
+            color: Computer(seat.who) for color, seat in enumerate(sitting.seats) if not seat.is_human
+        }
         self.thinking, self.advice = Errands(self.call_later), Errands(self.call_later)
 
     def compose(self) -> ComposeResult:
@@ -65,7 +70,9 @@ class Table(Screen[None]):
                 yield Static(id="near")
         yield Static(id="status")
         yield Static(id="message")
-        yield Input(placeholder="Type a move or a command, or use the arrows and Enter", compact=True, max_length=500)
+        yield Input(
+            placeholder="Type a move or a command, or use the arrows and Enter", compact=True, max_length=500
+        )
         yield Static("help · undo · hint · flip · draw · resign · save · menu · quit", classes="keys")
 
     def on_mount(self) -> None:
@@ -113,7 +120,9 @@ class Table(Screen[None]):
         self._set("status", panels.status_line(self.sitting, self.paused))
         if self.shows_bar:
             position = self.game.position.copy()
-            self.advice.start(lambda stop: self.adviser.search(position, BAR_LIMITS, stop=stop), self._draw_bar)
+            self.advice.start(
+                lambda stop: self.adviser.search(position, BAR_LIMITS, stop=stop), self._draw_bar
+            )
         else:
             self._set("bar", "")
             self.query_one("#log").border_title = ""
@@ -122,7 +131,10 @@ class Table(Screen[None]):
         turn = self.game.position.turn
         if self.shows_bar:
             height = self.board.size.height - 1
-            self._set("bar", panels.evaluation_bar(white_share(line, turn), height, self.flipped, not self.app.no_color))
+            self._set(
+                "bar",
+                panels.evaluation_bar(white_share(line, turn), height, self.flipped, not self.app.no_color),
+            )
             self.query_one("#log").border_title = score_text(line, turn)
 
     def _tick(self) -> None:
@@ -157,7 +169,9 @@ class Table(Screen[None]):
             clocks = (sitting.clock(False), sitting.clock(True)) if sitting.control else None
             thinking, least = (THINKING_SECONDS, REPLY_SECONDS) if sitting.humans else (self.pace, self.pace)
             allowance = Allowance(clocks, thinking, None, MARGIN_SECONDS)
-            self.thinking.start(partial(self.computers[position.turn].move, position, allowance, least), self._computer_moved)
+            self.thinking.start(
+                partial(self.computers[position.turn].move, position, allowance, least), self._computer_moved
+            )
 
     def _computer_moved(self, answer: tuple[Move, float] | Forfeit) -> None:
         if isinstance(answer, Forfeit):
@@ -193,7 +207,10 @@ class Table(Screen[None]):
         if picked.move is None:
             self.draw_board()
         elif picked.needs_piece:
-            self.app.push_screen(Choice("Promote to which piece?", list(PROMOTIONS), "qrbn"), partial(self._promote, picked.move))
+            self.app.push_screen(
+                Choice("Promote to which piece?", list(PROMOTIONS), "qrbn"),
+                partial(self._promote, picked.move),
+            )
         elif self.sitting.flag_has_fallen():
             self.game_changed()
         else:
@@ -205,7 +222,11 @@ class Table(Screen[None]):
             self.act_on(Picked(Move(move.from_square, move.to_square, list(PROMOTIONS.values())[answer])))
 
     def pick(self, square: int) -> None:
-        self.act_on(self.selection.pick(self.game.position, square) if self.awaits_a_person else Picked(message=self.why_not_now()))
+        self.act_on(
+            self.selection.pick(self.game.position, square)
+            if self.awaits_a_person
+            else Picked(message=self.why_not_now())
+        )
 
     def on_board_clicked(self, event: Board.Clicked) -> None:
         self.pick(event.square)

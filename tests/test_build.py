@@ -1,0 +1,65 @@
+import ast
+import os
+import re
+import subprocess
+import sys
+from collections import Counter
+
+import pytest
+import units
+from support import ROOT, output, refusal
+
+from coachwhip.engine.core import BUILD, runnable_builds
+
+BENCH_NODES = 1997897  # a change to this number is a change in play, and needs a match
+
+
+@pytest.mark.parametrize("build", runnable_builds())
+def test_each_build_names_itself_and_searches_the_pinned_nodes(build):
+    environment = os.environ | {"COACHWHIP_CORE": build}
+    assert build in output("--version", env=environment)
+    assert re.fullmatch(rf"{BENCH_NODES} nodes \d+ nps", output("bench", env=environment).splitlines()[-1])
+
+
+@pytest.mark.parametrize("build", sorted(set(runnable_builds()) - {BUILD}))
+def test_the_other_build_passes_the_tests_of_the_rules(build):
+    tests = ["tests/engine/test_position.py", "tests/perft/test_counts.py", "tests/engine/test_puzzles.py"]
+    command = [sys.executable, "-m", "pytest", "-q", "-k", "not public", *tests]
+    done = subprocess.run(
+        command, cwd=ROOT, env=os.environ | {"COACHWHIP_CORE": build}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout
+
+
+def test_an_unknown_build_is_refused():
+    assert "COACHWHIP_CORE is 'fast'" in refusal("--version", env=os.environ | {"COACHWHIP_CORE": "fast"})
+
+
+@pytest.mark.parametrize("unit", units.unit_names())
+def test_names_are_unique_within_a_unit(unit):
+    """A unit is one namespace, in which a second definition would silently replace the first."""
+    names = Counter()
+    for path in units.modules(unit):
+        for statement in ast.parse(path.read_text(encoding="utf-8")).body:
+            if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+                names[statement.name] += 1
+            elif isinstance(statement, ast.Assign):
+                names.update(target.id for target in statement.targets)
+    assert names and [name for name, count in names.items() if count > 1] == []
+
+
+def test_a_session_starts_without_the_heavy_libraries():
+    code = "import sys, coachwhip.uci.reader; print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"rich", "textual", "numpy", "torch", "distributed", "argparse", "chess"} & set(loaded)
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+def test_the_python_examples_of_the_docs_run(page):
+    import doctest
+
+    text = (ROOT / page).read_text(encoding="utf-8").replace("```\n", "\n")
+    result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, page, page, 0))
+    assert result.attempted and not result.failed
