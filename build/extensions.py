@@ -54,10 +54,10 @@ class BuildCore(build_ext):
         for extension in self.extensions:
             build, unit = extension.name.split(".")[-2:]
             flags = compiler_flags(build, msvc=self.compiler.compiler_type == "msvc")
-            if os.environ.get("COACHWHIP_SANITIZE"):
-                flags += ["-O1", "-g1", *SANITIZERS]
+            if checked := bool(os.environ.get("COACHWHIP_SANITIZE")):
+                flags += ["-O0", "-g1", *SANITIZERS]
                 extension.extra_link_args = SANITIZERS
-            c_file = write_c(unit, OUTPUT)
+            c_file = write_c(unit, OUTPUT, checked=checked)
             # A file for each build gives each its own object file, and makes changed flags count.
             wrapper = OUTPUT / f"{unit}_{build}.c"
             text = f'/* {os.environ.get("CC", "")} {" ".join(flags)} */\n#include "{c_file.name}"\n'

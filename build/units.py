@@ -78,14 +78,14 @@ def unit_source(unit: str) -> str:
     return "".join(["cimport cython\n", *declared, *included, f'SOURCE_DIGEST = "{digest(unit)}"\n'])
 
 
-def write_c(unit: str, folder: Path) -> Path:
+def write_c(unit: str, folder: Path, *, checked: bool = False) -> Path:
     """Translates the unit to C in `folder`, unless that was already done for this source."""
     from Cython import __version__
     from Cython.Compiler import Main
 
     folder.mkdir(parents=True, exist_ok=True)
     pyx, c_file = folder / f"{unit}.pyx", folder / f"{unit}.c"
-    source = f"# Cython {__version__}\n{unit_source(unit)}"
+    source = f"# Made for Cython {__version__}, checked={checked}\n{unit_source(unit)}"
     if c_file.exists() and pyx.exists() and pyx.read_text(encoding="utf-8") == source:
         return c_file
     c_file.unlink(missing_ok=True)
@@ -94,7 +94,7 @@ def write_c(unit: str, folder: Path) -> Path:
         str(pyx),
         full_module_name=f"coachwhip.engine.core.{unit}",
         include_path=[str(CORE)],
-        compiler_directives=DIRECTIVES,
+        compiler_directives=DIRECTIVES | {"boundscheck": checked},
     )
     if result.num_errors:
         c_file.unlink(missing_ok=True)

@@ -87,7 +87,8 @@ def _object_to_castling(position: "Position", side: int) -> Objection:
         if blocker is not None:
             why = f"{name_piece(position, blocker)} is in the way"
         elif attacked is not None:
-            why = f"{SQUARE_NAMES[attacked]} is attacked by {_name_all(position, position.attackers(not us, attacked))}"
+            attackers = _name_all(position, position.attackers(not us, attacked))
+            why = f"{SQUARE_NAMES[attacked]} is attacked by {attackers}"
         else:
             why = "the king would end in check"
     return Objection("castling_not_allowed", f"{COLOR_NAMES[us]} cannot castle {wing}: {why}")
@@ -103,7 +104,8 @@ def _object_for_king(position: "Position", origin: int, target: int) -> Objectio
     if origin == king:
         message = f"the king would be in check on {SQUARE_NAMES[target]}, from {named}"
     elif threats & position.checkers():
-        message = f"the king is in check from {_name_all(position, position.checkers())}, and this move does not end that"
+        checkers = _name_all(position, position.checkers())
+        message = f"the king is in check from {checkers}, and this move does not end that"
     else:
         message = f"{name_piece(position, origin)} is pinned to its king by {named}"
     return Objection("king_in_check", message)
@@ -133,7 +135,7 @@ def _object_to_move(position: "Position", origin: int, target: int, promotion: i
     if occupant and occupant.color == us:
         return Objection(
             "path_blocked",
-            f"{piece} cannot go to {goal}: {COLOR_NAMES[us]}'s own {PIECE_NAMES[occupant.piece_type]} stands there",
+            f"{piece} cannot go to {goal}: your own {PIECE_NAMES[occupant.piece_type]} stands there",
         )
     if kind == PAWN and not pushes and not occupant and target != position.ep_square:
         return Objection(

@@ -145,7 +145,7 @@ class Game:
         """Says so if the record contradicts the board, the rules or itself."""
         decided, tagged = self.board_verdict(), self.tags.get("Result", "*")
         if decided and self.recorded not in ("*", decided.result):
-            return f"the record says {self.recorded}, but the board says {decided.result} ({decided.explanation})"
+            return f"the record says {self.recorded}, but the board says {decided.result}"
         if tagged in ("1-0", "0-1", DRAW) and tagged != self.recorded != "*":
             return f"the Result tag says {tagged}, but the moves end with {self.recorded}"
         return "the record has a null move, by which a side passes" if has_null_move(self.position) else None

@@ -44,7 +44,7 @@ def budget(limits: Limits, overhead: float) -> Budget:
 
 
 def difficulty(best_move_effort: float, stable_iterations: int, score_drop: int) -> float:
-    """The factor on the soft limit: high when other moves took many nodes, the choice changed or the score fell."""
+    """Scales the soft limit: high if other moves took many nodes, the choice changed or the score fell."""
     doubt = tunables.DOUBT_BASE_PERCENT + tunables.DOUBT_SLOPE_PERCENT * (1 - best_move_effort)
     change = tunables.STABLE_PERCENT + tunables.UNSTABLE_EXTRA_PERCENT / (1 + stable_iterations)
     worry = 100 + max(-tunables.MAX_RELIEF_PERCENT, min(score_drop, tunables.MAX_WORRY_PERCENT))

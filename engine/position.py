@@ -74,7 +74,8 @@ class Position(BasePosition):
 
     def variation_san(self, variation: Iterable[Move]) -> str:
         """The moves with their numbers: `1...e5 2. Nf3`."""
-        after, words = self.copy(stack=False), []
+        after = self.copy(stack=False)
+        words: list[str] = []
         for move in variation:
             after.push(move)
         for ply, san in enumerate(history_in_san(after, 0), self.ply()):
@@ -113,7 +114,7 @@ class Position(BasePosition):
         return SquareSet(square for square, code in enumerate(self._pieces) if code == wanted)
 
     def attackers(self, color: bool, square: int, occupied: int | Iterable[int] | None = None) -> SquareSet:
-        """The men of `color` that attack `square`, pinned ones too. `occupied` overrides what blocks lines."""
+        """The men of `color` that attack `square`, pinned ones too. `occupied` is what blocks lines."""
         return SquareSet(
             self.attackers_mask(color, square, None if occupied is None else int(SquareSet(occupied)))
         )

@@ -193,6 +193,8 @@ class _Search:
             searcher.set_position(self.position)
             flag = self.stop.flag if searcher is main.searcher else finished
             searcher.begin(self.table, flag, nodes // len(self.searchers), deadline)
+            if self.limits.mate is not None:
+                searcher.seek_mate()
         if line_count == 1:
             main.on_failure = self._report_failure
         with self._helping(helpers, finished):

@@ -87,7 +87,7 @@ class Table:
                 handle = msvcrt.get_osfhandle(handle)
             self.file = TableFile(handle, size)
         self._at = 0
-        if self._take("4sx") != (MAGICS[path.suffix],):
+        if bytes(self._take("4Bx")) != MAGICS[path.suffix]:
             raise ValueError("it is not a Syzygy table")
         white, black = path.stem.split("v")
         sides = 2 if path.suffix == RESULTS and white != black else 1

@@ -22,7 +22,7 @@ COMMAND = shlex.split(os.environ.get("COACHWHIP_COMMAND", "")) or [
     "-m",
     "coachwhip.uci",
 ]
-PATIENCE = 60  # seconds: only a hang takes this long
+PATIENCE = int(os.environ.get("COACHWHIP_PATIENCE", 60))  # seconds: only a hang takes this long
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 TRICKY = [
     chess.STARTING_FEN,

@@ -72,11 +72,13 @@ class Backlog:
             self._work.append(work)
             self._changed.notify_all()
 
-    def signal(self, tell: Callable[[Work], object]) -> None:
+    def unfinished(self) -> list[Work]:
         with self._changed:
-            unfinished = list(self._work)
-        for work in unfinished:
-            tell(work)
+            return list(self._work)
+
+    def stop(self, which: Callable[[Work], bool]) -> None:
+        for work in filter(which, self.unfinished()):
+            work.stop.set()
 
     def wait(self, *, for_jobs: bool) -> None:
         """Until all is done or, unless `for_jobs`, until a search or job that is not ending holds it up."""
@@ -133,12 +135,13 @@ def _converse(descriptor: int) -> None:
         output.log_input(line)
         command, rest = _split_command(line)
         if command == "quit":
-            backlog.signal(lambda work: work.ends_on_quit and work.stop.set())
+            backlog.stop(lambda work: work.ends_on_quit)
             break
         if command == "stop":
-            backlog.signal(lambda work: work.stop.set())
+            backlog.stop(lambda work: True)
         elif command == "ponderhit":
-            backlog.signal(lambda work: work.ponderhit.set())
+            for work in backlog.unfinished():
+                work.ponderhit.set()
         elif command == "isready":
             backlog.wait(for_jobs=False)
             say("readyok")
@@ -146,7 +149,7 @@ def _converse(descriptor: int) -> None:
             backlog.add(session.work_for(command, rest))
         elif by_person:
             say(session.hint(rest, [*PROTOCOL, *TYPED]))
-    backlog.signal(lambda work: work.is_endless() and work.stop.set())
+    backlog.stop(Work.is_endless)
     backlog.wait(for_jobs=True)
 
 

@@ -82,14 +82,15 @@ class Session:
                 run_command, [command, *split_words(rest)], Context(work.stop, self.position)
             )
         elif command not in ("debug", "register"):
-            work.action = {
+            actions: dict[str, Callable[[], object]] = {
                 "uci": self._introduce,
                 "ucinewgame": self.engine.clear,
                 "position": partial(self._set_position, rest),
                 "d": lambda: say(f"{diagram(self.position())}\n\nFen: {self.position().fen()}"),
                 "eval": self._show_evaluation,
                 "help": lambda: say(HELP.format(listing())),
-            }[command]
+            }
+            work.action = actions[command]
         return work
 
     @staticmethod

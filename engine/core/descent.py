@@ -127,7 +127,7 @@ class Descent:
         return array("I", packed)
 
     def measure(self, families: "IndexArray", learning: bool) -> tuple[float, int]:
-        """The summed loss of these families and their samples' number. With `learning`, adds their gradient."""
+        """These families' summed loss and number of samples. With `learning`, adds their gradient."""
         packed: bytes = families.tobytes()
         starts = cython.cast(Indices, cython.cast(cython.p_char, packed))
         total: cython.Py_ssize_t = len(packed) // 4

@@ -7,9 +7,15 @@ if not cython.compiled:
     from .board import king_of, straight_sliders
     from .constants import BISHOP, BLACK, KING, KNIGHT, LEAST_WIN, PAWN, WHITE
     from .exchange import WORTH
-    from .intrinsics import popcount
+    from .intrinsics import lowest_bit, popcount
     from .layout import BoardRef, Color, Score, Square
-    from .tunables import HUNT_BASE, HUNT_CORNER_STEP, HUNT_EDGE_STEP, HUNT_KING_STEP
+    from .tunables import (
+        HUNT_BASE,
+        HUNT_CORNER_STEP,
+        HUNT_EDGE_STEP,
+        HUNT_KING_STEP,
+        HUNT_KNIGHT_STEP,
+    )
 
 
 @cython.cfunc
@@ -35,13 +41,20 @@ def is_bare_king_hunt(board: BoardRef) -> cython.bint:
 
 @cython.cfunc
 @cython.nogil
+@cython.inline
+def walking_distance(square: Square, other: Square) -> cython.int:
+    return abs((square & 7) - (other & 7)) + abs((square >> 3) - (other >> 3))
+
+
+@cython.cfunc
+@cython.nogil
 def hunt_bare_king(board: BoardRef) -> Score:
     """The score for the side to move: the king is driven to the edge, and the other king follows it."""
     hunter: Color = WHITE if several(board.colors[WHITE]) else BLACK
     prey, king = king_of(board, hunter ^ 1), king_of(board, hunter)
     file, rank = prey & 7, prey >> 3
     score: Score = HUNT_BASE + HUNT_EDGE_STEP * centre_distance(prey)
-    score -= HUNT_KING_STEP * (abs(file - (king & 7)) + abs(rank - (king >> 3)))
+    score -= HUNT_KING_STEP * walking_distance(prey, king)
     for kind in range(PAWN, KING):
         score += WORTH[kind] * popcount(board.kinds[kind])
     if not straight_sliders(board) and not several(board.kinds[BISHOP]):
@@ -49,5 +62,6 @@ def hunt_bare_king(board: BoardRef) -> Score:
         score += HUNT_CORNER_STEP * abs(
             file + rank - 7 if board.kinds[BISHOP] & DARK_SQUARES else file - rank
         )
+        score -= HUNT_KNIGHT_STEP * walking_distance(prey, lowest_bit(board.kinds[KNIGHT]))
     score = min(score, LEAST_WIN - 1)
     return score if board.turn == hunter else -score

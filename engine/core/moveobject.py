@@ -99,10 +99,10 @@ class Move:
 
 @cython.final
 @cython.cclass
-class LegalMoves(list):  # type: ignore[type-arg]
+class LegalMoves(list[Move]):
     """The legal moves of a position at one moment: a list, which also answers as python-chess's does."""
 
-    def count(self, *move: object) -> int:
+    def count(self, *move: Move) -> int:
         return list.count(self, *move) if move else len(self)
 
     def __call__(self) -> "LegalMoves":

@@ -18,7 +18,7 @@ Text = Span[cython.uchar]
 
 
 class Geometry(Struct):
-    """A board and its pieces. Cells count along the rows from the top left, and a set of them is `words` long."""
+    """A board and its pieces. Cells count along the rows from the top left. A set is `words` long."""
 
     rows: cython.int
     columns: cython.int

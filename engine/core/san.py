@@ -69,7 +69,7 @@ def read_pattern(text: str, pattern: PatternRef) -> cython.bint:
         return False
     if text[0] in "Oo0":
         pattern.castling = CASTLING_SIDES.get(
-            text[:end].replace("-", "").replace("–", "").replace("‑", ""), 0
+            text[:end].replace("-", "").replace("–", "").replace("\u2011", ""), 0
         )
         return pattern.castling != 0
     pattern.promotion = BISHOP if text[end - 1] == "b" else kind_named(text[end - 1])

@@ -75,8 +75,7 @@ def search(
     if line_ends(node) or table_decides(node) or (worker.endings and tablebase_decides(node)):
         return node.best
     assess(node)
-    may_guess: cython.bint = not (node.is_pv or excluded or node.board.checkers or is_proven(beta))
-    if may_guess and (far_ahead(node) or passing_holds(node) or capture_refutes(node)):
+    if may_guess(node) and (far_ahead(node) or passing_holds(node) or capture_refutes(node)):
         return node.best
     if node.recalled.move == NO_MOVE and depth >= NO_TABLE_MOVE_MIN_DEPTH and (node.is_pv or expects_cutoff):
         node.depth -= 1
@@ -156,6 +155,16 @@ def null_window(
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def may_guess(node: NodeRef) -> cython.bint:
+    """Whether the node may be cut off without trying all its moves. A zugzwang fools each way of doing so."""
+    if node.is_pv or node.excluded or node.board.checkers or is_proven(node.beta):
+        return False
+    return node.frame.ply >= node.worker.no_guess_before
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def far_ahead(node: NodeRef) -> cython.bint:
     """Reverse futility."""
     node.best = (node.estimate + node.beta) // 2
@@ -167,10 +176,9 @@ def far_ahead(node: NodeRef) -> cython.bint:
 @cython.nogil
 @cython.inline
 def passing_holds(node: NodeRef) -> cython.bint:
-    """The null move. A zugzwang fools it, so it needs pieces, and at great depth a search without it."""
+    """The null move. Against zugzwang it needs pieces, and at great depth a search that bears it out."""
     worker, frame = node.worker, node.frame
-    allowed: cython.bint = frame[-1].move != NO_MOVE and frame.ply >= worker.no_null_before
-    if not (allowed and node.depth >= NULL_MOVE_MIN_DEPTH and node.estimate >= node.beta):
+    if frame[-1].move == NO_MOVE or node.depth < NULL_MOVE_MIN_DEPTH or node.estimate < node.beta:
         return False
     if not has_pieces(node.board, node.board.turn):
         return False
@@ -178,10 +186,10 @@ def passing_holds(node: NodeRef) -> cython.bint:
     depth -= min((node.estimate - node.beta) // NULL_MOVE_SURPLUS_DIVISOR, NULL_MOVE_MAX_SURPLUS_PLIES)
     score = -null_window(worker, play(worker, frame, NO_MOVE), depth, -node.alpha, not node.expects_cutoff)
     node.best = node.beta if is_proven(score) else score
-    if score >= node.beta and node.depth >= NULL_MOVE_VERIFY_DEPTH and not worker.no_null_before:
-        worker.no_null_before = frame.ply + 3 * depth // 4 + 1
+    if score >= node.beta and node.depth >= NULL_MOVE_VERIFY_DEPTH and not worker.no_guess_before:
+        worker.no_guess_before = frame.ply + 3 * depth // 4 + 1
         score = null_window(worker, frame, depth, node.beta, False)
-        worker.no_null_before = 0
+        worker.no_guess_before = 0
     return score >= node.beta
 
 

@@ -76,9 +76,13 @@ class Searcher:
         worker.nodes = worker.tablebase_hits = 0
         worker.next_poll = NODES_BETWEEN_POLLS  # whatever the limits, that much is granted to depth 1
         worker.node_limit, worker.deadline, worker.stopped = node_limit, deadline, False
-        worker.no_null_before = 0
+        worker.no_guess_before = 0
         for slot in range(4096):
             worker.root_nodes[slot] = 0
+
+    def seek_mate(self) -> None:
+        """After `begin`: does without the guesses that hide a sacrifice or a zugzwang."""
+        self.worker.no_guess_before = MAX_PLY
 
     def consult(self, tablebases: ResultTables | None) -> None:
         self.tablebases = tablebases

@@ -157,7 +157,7 @@ class Worker(Struct):
     root_score: Score  # of the last root move that raised alpha
     root_depth: Depth
     selective_depth: Depth
-    no_null_before: cython.int  # the ply up to which a null move is being verified
+    no_guess_before: cython.int  # a ply: set while a null move is verified, or a mate is sought
 
     oversight: cython.int  # see human.py
     misjudgement: Score

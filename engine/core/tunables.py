@@ -97,10 +97,11 @@ NODES_BETWEEN_POLLS = 1024
 
 # Mating a bare king.
 MAX_NETWORK_SCORE = 4000
-HUNT_BASE = 4500  # above what the network gives, so that the last enemy man is worth taking
-HUNT_EDGE_STEP = 25
-HUNT_KING_STEP = 20
-HUNT_CORNER_STEP = 120
+HUNT_BASE = 5000  # above what the network gives, so that the last enemy man is worth taking
+HUNT_EDGE_STEP = 60
+HUNT_KING_STEP = 50
+HUNT_KNIGHT_STEP = 10
+HUNT_CORNER_STEP = 220
 
 # A weakened engine: how likely a move is to be overlooked, relative to the level's `oversight`.
 OVERSIGHT_NOISY = 1
@@ -122,4 +123,4 @@ MAX_RELIEF_PERCENT = 12
 MAX_WORRY_PERCENT = 45
 FORCED_MOVE_DEPTH = 4  # enough to name a reply to ponder on
 MATE_CONFIRMATION_PLIES = 12  # on the clock, a mate is played once the search is this much deeper
-MATE_SEARCH_PLIES_A_MOVE = 8  # `go mate N` gives up at this many times N + 1
+MATE_SEARCH_PLIES_A_MOVE = 6  # `go mate N` gives up at this many times N + 1

@@ -168,7 +168,7 @@ class RookBishop:
         stop: Stop | None = None,
         progress: Callable[[int, int], object] | None = None,
     ) -> Odds:
-        """Estimates the odds from `games` games, or from those played before `stop`, which are at least one."""
+        """Estimates the odds from `games` games, or from those (at least one) played before `stop`."""
         if games < 1:
             raise ValueError(f"the number of games must be at least 1, not {games}")
         seed = _seed(seed)

@@ -65,13 +65,14 @@ def test_the_engine_agrees_with_the_trainer(folder, tmp_path):
     searcher, errors = Searcher(read_network(tmp_path / "net")), []
     for board in random_boards(3, 11, plies=60):
         position = Position(board.fen())
-        for move in position.legal_moves[:1]:
+        for move in position.legal_moves[:4]:
             if sample := sample_of_line(position, [move], 0, True):
                 single = Descent(RECIPE.width, bytearray(sample))
                 single.restore(fit.descent.state())
                 single.measure(array("I", [0]), False)
                 position.push(move)
                 errors.append(abs(searcher.static_score(position) - single.last_output * SEARCH_SCALE))
+                position.pop()
     assert len(errors) > 20 and max(errors) < 25  # the rounding of the weights, in the search's units
 
 

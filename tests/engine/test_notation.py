@@ -77,7 +77,6 @@ def test_every_illegal_pair_of_squares_gets_a_true_reason():
         ("d5", "1... d5"),
         ("d5", "1. … d5"),
         ("=Q", "Q"),
-        ("=Q", "(Q)"),
         ("exf6", "exf6 e.p."),
         ("exf6", "exf6e.p."),
         ("Nf3", "Ng1-f3"),

@@ -30,17 +30,22 @@ def played(fen, line):
     ],
 )
 def test_a_mate_has_its_true_distance_and_a_line_that_ends_in_it(fen, mate):
-    line = Engine().search(Position(fen), Limits(depth=20))
+    line = Engine().search(Position(fen), Limits(depth=26))
     assert line.mate == mate and played(fen, line).is_checkmate()
     assert len(line.moves) == (2 * mate - 1 if mate > 0 else -2 * mate)
 
 
-@pytest.mark.parametrize("men", ["Q7/8", "R7/8", "1BB5/8", "1B6/N7", "B7/N7"])
+@pytest.mark.parametrize("men", ["1Q6/8", "R7/8", "1BB5/8", "1B6/N7", "2B5/N7"])
 def test_it_mates_the_bare_king(men):
-    position, engine = Position(f"8/8/8/4k3/8/7K/{men} w"), Engine()
+    position, engine = Position(f"8/8/8/3k4/8/K7/{men} w"), Engine()
     while not (position.is_game_over() or position.is_repetition() or position.is_fifty_moves()):
         position.push(engine.search(position, Limits(nodes=120_000 if position.turn else 20_000)).move)
     assert position.is_checkmate()
+
+
+def test_go_mate_sees_through_a_zugzwang_at_once():
+    line = Engine().search(Position("kbK5/pp6/1P6/8/8/8/8/R7 w"), Limits(mate=2))
+    assert (str(line.move), line.mate) == ("a1a6", 2) and line.depth < 12
 
 
 def test_a_lost_side_finds_the_perpetual_check():

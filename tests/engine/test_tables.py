@@ -107,7 +107,7 @@ def test_the_public_five_man_table_agrees_with_python_chess():
 
 
 @pytest.mark.parametrize(
-    "fen", ["8/8/8/4k3/8/7K/1B6/N7 w - - 30 1", "8/8/8/3rk3/8/7K/8/Q7 w - - 25 1", "8/8/8/4k3/8/4K3/4P3/8 b"]
+    "fen", ["8/8/8/3k4/8/7K/1B6/N7 w - - 30 1", "8/8/8/3rk3/8/7K/8/1Q6 w - - 25 1", "8/8/8/4k3/8/4K3/4P3/8 b"]
 )
 def test_public_tables_win_in_time_with_hardly_a_search(fen):
     (engine, _), position = engine_with(data("syzygy/3-4")), Position(fen)
@@ -120,7 +120,7 @@ def test_public_tables_win_in_time_with_hardly_a_search(fen):
 
 def test_public_tables_know_a_win_that_comes_too_late_and_guide_the_search():
     engine, _ = engine_with(data("syzygy/3-4"))
-    assert engine.search(Position("8/8/8/4k3/8/7K/1B6/N7 w - - 80 1"), Limits(depth=5)).score == 1
+    assert engine.search(Position("8/8/8/3k4/8/7K/1B6/N7 w - - 80 1"), Limits(depth=5)).score == 1
     line = engine.search(Position("7k/8/8/3n4/8/8/r7/3Q3K w"), Limits(depth=6))
     assert line.tablebase_hits and line.score > 19_000 and str(line.move) in ("d1d5", "d1h5")
 

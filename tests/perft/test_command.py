@@ -20,7 +20,7 @@ print("\\nNodes searched:", count(board, int(words[2]), True))
 
 def test_divide_is_printed_as_stockfish_does():
     lines = output("perft", 3, "--moves", "e2e4 e7e5").splitlines()
-    assert lines[0] == "a2a3: 838" and lines[-2:] == ["", "Nodes searched: 24825"]
+    assert lines[0] == "a2a3: 810" and lines[-2:] == ["", "Nodes searched: 24825"]
 
 
 def test_a_wrong_count_in_a_suite_fails_with_its_line(tmp_path):

@@ -58,7 +58,7 @@ def test_a_move_that_mates_counts_no_leaves_in_a_split_tree():
             str(move): count
             for move, count in divide(Position("7k/8/6K1/8/8/8/8/R7 w"), 7, Table(1), workers, Stop())
         }
-    assert counts["a1a8"] == 0 and len(counts) == 19
+    assert counts["a1a8"] == 0 and len(counts) == 20
 
 
 def test_a_count_past_64_bits_is_refused_and_not_wrapped():

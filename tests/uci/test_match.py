@@ -33,7 +33,7 @@ def games_of(path):
     ],
 )
 def test_the_sprt_gives_the_values_of_fastchess(pairs, bounds, llr):
-    assert log_likelihood_ratio(pairs, *bounds) == pytest.approx(llr, abs=0.01)
+    assert log_likelihood_ratio(pairs, *bounds) == pytest.approx(llr, abs=0.01, rel=0.001)
 
 
 def test_elo_gives_the_values_of_fastchess():

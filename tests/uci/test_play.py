@@ -190,6 +190,7 @@ def test_the_menu_starts_a_game_from_a_fen_and_offers_to_resume_it():
     async def _(you):
         await you.press("down", "down", "enter")
         you.app.screen.query_one("#mode", Select).value = "friend"
+        await you.sees("White's name")
         await you.pilot.click("#start")
         await you.sees("The FEN is empty")
         for key, value in {"fen": "4k3/8/8/8/8/8/8/R3K3 w", "white": 'Zoë "Z"', "clock": "300+2"}.items():

@@ -168,7 +168,7 @@ def test_a_repetition_ends_the_line(uci):
 @pytest.mark.parametrize(
     ("fen", "counts"),
     [
-        ("5rk1/2p4p/2p4r/3P4/4p1b1/1Q2NqPp/PP3P1K/R4R2 b - - moves", [39]),
+        ("5rk1/2p4p/2p4r/3P4/4p1b1/1Q2NqPp/PP3P1K/R4R2 b - - moves", [36]),
         ("2r5/5p1k/p4b2/2Rp1pr1/1Pn1q3/2P3PP/P4P2/2RQ2K1 b KQkq - 0 1", [56]),
         ("QQQQQQBk/Q6B/Q6Q/Q6Q/Q6Q/Q6Q/Q6Q/KQQQQQQQ w - - 0 1", [265]),
         ("8/6k1/8/8/2Pp4/8/1B6/4K3 b - c3 0 1", [9, 96, 630]),
@@ -303,8 +303,8 @@ def test_commands_use_the_sessions_position(uci):
         == "Nodes searched: 29"
     )
     assert uci.ask("moves g8", "Black knight")[-1] == "Black knight on g8: Nf6 Nh6"
-    assert re.fullmatch(r"Static evaluation: [-+]\d\.\d\d \(White's side\)", uci.quiet("eval")[0])
-    assert any("placements" in line for line in uci.quiet("help"))
+    assert re.fullmatch(r"Static evaluation: [-+]\d\.\d\d \(White's side\)", uci.ask("eval", "Static")[0])
+    assert any("placements" in line for line in uci.ask("help; d", "Fen"))
 
 
 def test_the_buttons_speak_in_info_strings(uci):

@@ -54,28 +54,23 @@ def _show_position(limits: Limits, arguments: Arguments, context: Context) -> No
     if ending := Game(position).board_verdict():
         context.say(ending.explanation)
         return
+    latest: list[Line] = []
     shown = 0
 
     def show(lines: list[Line], least_depth: int = FIRST_DEPTH_SHOWN) -> None:
-        nonlocal shown
-        if lines[0].depth >= least_depth and lines[0].depth > shown and lines[0].bound == "exact":
-            shown = lines[0].depth
-            context.say(f"Depth {shown}, {lines[0].seconds:.2f} s, {lines[0].nodes:,} nodes")
+        nonlocal latest, shown
+        latest, best = lines, lines[0]
+        if best.depth >= least_depth and best.depth > shown and best.bound == "exact":
+            shown = best.depth
+            context.say(f"Depth {shown}, {best.seconds:.2f} s, {best.nodes:,} nodes")
             for line in lines:
-                context.say(
-                    f"{score_text(line, position.turn):>8}  {position.variation_san(line.moves[:PLIES_SHOWN])}"
-                )
+                moves = position.variation_san(line.moves[:PLIES_SHOWN])
+                context.say(f"{score_text(line, position.turn):>8}  {moves}")
 
     threads = 1 if limits.depth or limits.nodes else arguments.threads or min(usable_cores(), MAX_THREADS)
-    heard: list[list[Line]] = []
-    best = Engine(hash_mb=HASH_MB, threads=threads).search(
-        position,
-        limits,
-        lines=arguments.lines,
-        on_lines=lambda lines: (heard.append(lines), show(lines)),
-        stop=context.stop,
-    )
-    show(heard[-1], 0)
+    engine = Engine(hash_mb=HASH_MB, threads=threads)
+    best = engine.search(position, limits, lines=arguments.lines, on_lines=show, stop=context.stop)
+    show(latest, 0)
     context.say(f"Best move: {position.san(best.moves[0])}")
 
 

@@ -56,7 +56,8 @@ def _story(game: RookBishop, chase: Chase) -> Iterator[str]:
     yield _board({game.bishop: "B", game.rook: "R"})
     for number, (throw, square) in enumerate(chase.rounds, 1):
         dice = f"{throw.faces[0]} + {throw.faces[1]} = {throw.dice}" if throw.faces else throw.dice
-        yield f"\nRound {number}: {throw.coin}, dice {dice}: {'up' if throw.coin == 'heads' else 'right'} to {square}"
+        way = "up" if throw.coin == "heads" else "right"
+        yield f"\nRound {number}: {throw.coin}, dice {dice}: {way} to {square}"
         yield _board(
             {square: "R", game.bishop: "B"} if chase.winner == "bishop" else {game.bishop: "B", square: "R"}
         )

@@ -56,17 +56,10 @@ class Archive:
     def stored_games(self, settings: str) -> Iterator[Game]:
         """Checks that each is of this match. A last game that was cut off is then removed, to be replayed."""
         data = self._file.read()
-        last = data.rfind(b'\n[Event "') + 1
         whole = len(data)
-        if not _GAME_END.search(data[-64:]):
-            torn = data.rfind(b"\n[") + 1
-            whole = (
-                torn
-                if _FIRST_LINE.startswith(data[torn:])
-                else last
-                if data.startswith(_FIRST_LINE, last)
-                else whole
-            )
+        last = data.rfind(b"\n\n[") + 2 if b"\n\n[" in data else 0
+        if not _GAME_END.search(data[-64:]) and _FIRST_LINE.startswith(data[last : last + len(_FIRST_LINE)]):
+            whole = last
         for number, game in enumerate(read_pgn(BytesIO(data[:whole])), 1):
             version, seed, stored = (*game.tags.get(TAG, "").split(), "", "", "")[:3]
             if version.isdigit() and version != FORMAT:

@@ -124,7 +124,7 @@ def play_bout(bout: Bout, specs: tuple[Spec, Spec], rules: Rules, pool: Pool, st
     with ExitStack() as stack:
         keys = (bout.black, rules.chess960), (bout.white, rules.chess960)
         seats = [stack.enter_context(pool.seat(spec, key)) for spec, key in zip(specs, keys, strict=True)]
-        with stop.calling(lambda: [seat.player.interrupt() for seat in seats]):
+        with stop.calling(seats[0].player.interrupt), stop.calling(seats[1].player.interrupt):
             try:
                 for offender in (WHITE, BLACK):
                     seats[offender].player.new_game(f"{bout.seed}:{offender}", rules.chess960)

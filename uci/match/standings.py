@@ -147,6 +147,6 @@ class Standings:
         ]
         if repeats := self._repeats():
             lines.append(
-                f"Warning: identical games make the error bars too narrow ({repeats} repeated). Try --openings."
+                f"Warning: identical games narrow the error bars ({repeats} repeated). Try --openings."
             )
         return "\n".join(lines)

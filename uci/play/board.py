@@ -114,7 +114,7 @@ class Board(Widget):
         fill = " " if (square // 8 + square) % 2 else "·"
         if not is_middle or not (piece or mark):
             return Segment(fill * self._columns)
-        left, right = MARKS[mark][2]
+        left, right = tuple(MARKS[mark][2])
         text = f"{left}{piece or ' '}{right}".center(self._columns, fill)
         return Segment(text, Style(bold=bool(piece and piece.color), reverse=mark == "cursor"))
 

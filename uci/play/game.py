@@ -24,7 +24,6 @@ class GameScreen(Table):
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
         text = event.value.strip()
-        event.input.clear()
         commands: dict[str, Callable[[], object]] = {
             "": lambda: self.pick(self.selection.cursor),
             "move log": self._show_log,

@@ -58,9 +58,8 @@ class Selection:
             )
         moves = sorted(position.san(move) for move in position.legal_moves if move.from_square == square)
         self.selected = square if moves else None
-        return Picked(
-            message=f"{name_piece(position, square)} {'can play: ' + ' '.join(moves) if moves else 'has no legal move'}"
-        )
+        choice = f"can play: {' '.join(moves)}" if moves else "has no legal move"
+        return Picked(message=f"{name_piece(position, square)} {choice}")
 
     def type(self, position: Position, text: str) -> Picked:
         words = " ".join(text.lower().split())

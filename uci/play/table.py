@@ -1,13 +1,11 @@
-"""The screen on which a game is played: what it shows, and how the turn passes. Its commands are in game.py."""
+"""The screen of a game: what it shows, and how the turn passes. Its commands are in game.py."""
 
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
 
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.geometry import Size
 from textual.screen import Screen
@@ -23,6 +21,7 @@ from coachwhip.uci.play.board import Board, Scene
 from coachwhip.uci.play.computer import Computer, Errands
 from coachwhip.uci.play.dialogs import Choice, Notice
 from coachwhip.uci.play.picking import Picked, Selection
+from coachwhip.uci.play.prompt import Prompt
 from coachwhip.uci.play.sitting import Sitting
 
 SIDE_COLUMNS = 35  # the least that the bar and the panel beside the board take
@@ -37,13 +36,6 @@ PROMOTIONS = {"Queen": QUEEN, "Rook": ROOK, "Bishop": BISHOP, "Knight": KNIGHT}
 
 class Table(Screen[None]):
     AUTO_FOCUS = "Input"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        *(
-            Binding(key, f"step{way}", priority=True)
-            for key, way in {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}.items()
-        ),
-        Binding("escape", "let_go", priority=True),
-    ]
 
     def __init__(self, sitting: Sitting, source: Path | None = None, *, letters: bool = False) -> None:
         super().__init__()
@@ -70,7 +62,7 @@ class Table(Screen[None]):
                 yield Static(id="near")
         yield Static(id="status")
         yield Static(id="message")
-        yield Input(
+        yield Prompt(
             placeholder="Type a move or a command, or use the arrows and Enter", compact=True, max_length=500
         )
         yield Static("help · undo · hint · flip · draw · resign · save · menu · quit", classes="keys")
@@ -231,11 +223,11 @@ class Table(Screen[None]):
     def on_board_clicked(self, event: Board.Clicked) -> None:
         self.pick(event.square)
 
-    def action_step(self, east: int, north: int) -> None:
-        self.selection.step(*((-east, -north) if self.flipped else (east, north)))
+    def on_prompt_stepped(self, event: Prompt.Stepped) -> None:
+        sign = -1 if self.flipped else 1
+        self.selection.step(sign * event.east, sign * event.north)
         self.draw_board()
 
-    def action_let_go(self) -> None:
+    def on_prompt_escaped(self) -> None:
         self.selection.selected = None
-        self.query_one(Input).clear()
         self.act_on(Picked())
