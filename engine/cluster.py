@@ -1,12 +1,13 @@
 """A Dask cluster as the executor of jobs.py. Dask schedules, and runs a lost worker's tasks again."""
 
+import asyncio
 import logging
 import pickle
 import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, InvalidStateError
+from concurrent.futures import CancelledError, Executor, Future, InvalidStateError
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -16,6 +17,7 @@ from coachwhip.engine.stop import Stop
 from coachwhip.engine.version import VERSION
 
 CONNECT_SECONDS = 4
+BATCH_SECONDS = 0.05
 CENSUS_SECONDS = 1.0
 CANCEL_POLL_SECONDS = 0.2
 RELEASE = (
@@ -76,6 +78,8 @@ class _Cluster(Executor):
     def __init__(self, client: Any, address: str) -> None:
         self.client, self.address, self.runner = client, address, _checked_runner()
         self.threads, self.counted = 0, 0.0
+        self._unsent: dict[Future[Any], bytes] = {}
+        self._lock = threading.Lock()
 
     def size(self) -> int:
         if time.monotonic() - self.counted > CENSUS_SECONDS:
@@ -92,27 +96,45 @@ class _Cluster(Executor):
         return ValueError(f"the connection to the scheduler at {self.address} is lost")
 
     def submit(self, task: Task[Any], /, *stop: Any) -> Future[Any]:  # type: ignore[override]
-        local: Future[Any] = Future()
+        """Tasks go out in batches, since a request costs the scheduler far more than a task does."""
+        result: Future[Any] = Future()
+        with self._lock:
+            self._unsent[result] = pickle.dumps(task)
+            if len(self._unsent) == 1:
+                self.client.loop.add_callback(self._run_batch)
+        return result
+
+    async def _run_batch(self) -> None:
+        from distributed import as_completed
+
+        await asyncio.sleep(BATCH_SECONDS)
+        with self._lock:
+            batch, self._unsent = self._unsent, {}
         try:
-            remote = self.client.submit(self.runner, pickle.dumps(task), pure=False)
-        except Exception:
-            raise self._lost() from None
+            sent = dict(
+                zip(self.client.map(self.runner, list(batch.values()), pure=False), batch, strict=True)
+            )
+            ending = as_completed(sent, loop=self.client.loop)
+            while sent:
+                first = await anext(ending)
+                await asyncio.sleep(BATCH_SECONDS)
+                done = [first, *ending.next_batch(block=False)]
+                for remote, value in zip(
+                    done, await self.client.gather(done, asynchronous=True), strict=True
+                ):
+                    with suppress(InvalidStateError):
+                        sent.pop(remote).set_result(value)
+        except BaseException as error:
+            for result in batch:
+                with suppress(InvalidStateError):
+                    result.set_exception(self._explain(error))
 
-        async def deliver() -> None:
-            with suppress(InvalidStateError):
-                try:
-                    local.set_result(await self.client.gather(remote, asynchronous=True))
-                except InvalidStateError:
-                    raise
-                except BaseException as error:
-                    from distributed import KilledWorker
+    def _explain(self, error: BaseException) -> BaseException:
+        from distributed import KilledWorker
 
-                    if isinstance(error, KilledWorker):
-                        error = ValueError("one task has been on several workers as they died")
-                    local.set_exception(self._lost() if remote.cancelled() else error)
-
-        self.client.loop.add_callback(deliver)
-        return local
+        if isinstance(error, KilledWorker):
+            return ValueError("one task has been on several workers as they died")
+        return self._lost() if isinstance(error, CancelledError) or self.client.status != "running" else error
 
 
 @contextmanager

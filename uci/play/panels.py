@@ -41,7 +41,7 @@ def player_card(sitting: Sitting, color: bool, letters: bool) -> Table:
     to_move = game.position.turn == color and not game.is_over()
     card = Table.grid(expand=True)
     card.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
-    card.add_column(justify="right")
+    card.add_column(no_wrap=True)
     clock = Text()
     if sitting.control:
         left = sitting.time_left(color)

@@ -68,7 +68,6 @@ class Table(Screen[None]):
         yield Static("help · undo · hint · flip · draw · resign · save · menu · quit", classes="keys")
 
     def on_mount(self) -> None:
-        self.query_one("#log").anchor()
         self.set_interval(0.1, self._tick)
         if not self.sitting.humans:
             self.tell("Type pause, faster or slower.")
@@ -109,6 +108,7 @@ class Table(Screen[None]):
         self.draw_board()
         self._draw_players()
         self._set("moves", panels.move_list(self.game))
+        self.query_one("#log").scroll_end(animate=False)
         self._set("status", panels.status_line(self.sitting, self.paused))
         if self.shows_bar:
             position = self.game.position.copy()
