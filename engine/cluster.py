@@ -111,17 +111,16 @@ class _Cluster(Executor):
         with self._lock:
             batch, self._unsent = self._unsent, {}
         try:
-            sent = dict(
-                zip(self.client.map(self.runner, list(batch.values()), pure=False), batch, strict=True)
-            )
+            remotes = self.client.map(self.runner, list(batch.values()), pure=False)
+            sent = dict(zip(remotes, batch, strict=True))
+            del remotes  # a result stays on its worker for as long as it is referred to
             ending = as_completed(sent, loop=self.client.loop)
             while sent:
                 first = await anext(ending)
                 await asyncio.sleep(BATCH_SECONDS)
                 done = [first, *ending.next_batch(block=False)]
-                for remote, value in zip(
-                    done, await self.client.gather(done, asynchronous=True), strict=True
-                ):
+                values = await self.client.gather(done, asynchronous=True)
+                for remote, value in zip(done, values, strict=True):
                     with suppress(InvalidStateError):
                         sent.pop(remote).set_result(value)
         except BaseException as error:

@@ -124,4 +124,7 @@ def exclusively(path: Path) -> Iterator[BinaryIO]:
             pass  # a file system without locks
         file.seek(0, os.SEEK_END)
         file.seek(0)
+        if path.is_file() and _encoding_of(file.read(64)) != "utf-8":
+            raise ValueError(f"{path} cannot be added to: it is not text in UTF-8")
+        file.seek(0)
         yield file

@@ -12,11 +12,11 @@ class Handicap(NamedTuple):
 
 # Measured in matches: docs/strength.md has the method. Between two rows each number is interpolated.
 LEVELS = {
-    800: Handicap(60, 110, 500),
-    1350: Handicap(200, 40, 300),
-    1900: Handicap(800, 18, 170),
-    2400: Handicap(2500, 6, 80),
-    2850: Handicap(12000, 0, 0),
+    900: Handicap(60, 110, 500),
+    1500: Handicap(200, 40, 300),
+    1850: Handicap(800, 18, 170),
+    2250: Handicap(2500, 6, 80),
+    2600: Handicap(12000, 0, 0),
 }
 MIN_ELO, MAX_ELO = min(LEVELS), max(LEVELS)
 

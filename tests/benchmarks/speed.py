@@ -85,9 +85,10 @@ def main():
     with Engine(COACHWHIP) as ours, Engine([peer("stockfish")]) as theirs:
         if sys.argv[1:] != ["threads"]:
             perft(ours, theirs)
-            (nodes, seconds), (their_nodes, their_seconds) = search([ours, theirs], f"depth {DEPTH}")
+            (nodes, seconds), (their_nodes, their_seconds) = search([ours, theirs], "movetime 300")
             speeds = nodes / seconds / 1e6, their_nodes / their_seconds / 1e6
             show("search", "{:.2f} against {:.2f} M nodes/s: {:.2f}x".format(*speeds, speeds[0] / speeds[1]))
+            (_, seconds), (_, their_seconds) = search([ours, theirs], f"depth {DEPTH}")
             show(f"time to depth {DEPTH}", f"{seconds:.2f} against {their_seconds:.2f} s")
             fen = PERFT["middlegame"][0]
             mine, other = race(partial(walk, Position(fen), 3), partial(walk, chess.Board(fen), 3))

@@ -86,6 +86,12 @@ def test_half_done_checkpoints_of_format_1_still_resume(tmp_path, name, job, las
     assert output(*job, "--checkpoint", path).splitlines()[-1] == last_line
 
 
+def test_a_checkpoint_saved_again_as_utf_16_is_not_added_to(tmp_path):
+    output("perft", 3, "--checkpoint", tmp_path / "c")
+    (tmp_path / "c").write_text((tmp_path / "c").read_text(), encoding="utf-16")
+    assert "UTF-8" in refusal("perft", 3, "--checkpoint", tmp_path / "c")
+
+
 def test_a_file_that_is_no_checkpoint_is_left_alone(tmp_path):
     (tmp_path / "notes").write_text("my notes")
     assert "not a checkpoint" in refusal("perft", 3, "--checkpoint", tmp_path / "notes")
