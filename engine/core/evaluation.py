@@ -1,7 +1,7 @@
 """The evaluation: an efficiently updatable network.
 
 Each side has a vector of sums over the men on the board. A move changes it by two to four rows of weights.
-That is put off until a position is really evaluated, since many are answered from the table.
+A position in check is not evaluated, so its sums are worked out only if a later position needs them.
 """
 
 import cython

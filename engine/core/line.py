@@ -5,12 +5,12 @@ import cython
 if not cython.compiled:
     from .board import is_dead
     from .constants import FIFTY_MOVES, LEAST_WIN, NO_MOVE
-    from .evaluation import evaluate
-    from .history import correction_for, piece_square
+    from .evaluation import evaluate, sums_for
+    from .history import correction_entry, correction_for, piece_square
     from .human import misjudgement_of
     from .intrinsics import is_raised, monotonic_seconds, prefetch
     from .layout import BoardRef, MoveCode, Score
-    from .makemove import likely_key_after, make_move, make_null_move
+    from .makemove import TURN_KEY, likely_key_after, make_move, make_null_move
     from .movegen import has_legal_move
     from .searchlayout import FrameRef, WorkerRef
     from .table import bucket_for
@@ -27,21 +27,34 @@ def poll_limits(worker: WorkerRef) -> cython.void:
 
 @cython.cfunc
 @cython.nogil
+@cython.inline
+def expect(worker: WorkerRef, board: BoardRef, move: MoveCode) -> cython.void:
+    """Sends for the table's entry as early as can be: waiting for it is the dearest part of a node."""
+    prefetch(bucket_for(worker.table, likely_key_after(board, move)))
+
+
+@cython.cfunc
+@cython.nogil
 def play(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> FrameRef:
     """Sets up the next frame after `move`, or after a pass for NO_MOVE. This is what counts as a node."""
     child: FrameRef = cython.address(frame[1])
     board: BoardRef = cython.address(frame.board)
     if move == NO_MOVE:
+        prefetch(bucket_for(worker.table, board.key ^ board.en_passant_key ^ TURN_KEY))
         make_null_move(cython.address(child.board), board)
         child.reversible = 0
         frame.follow_ups = worker.histories.continuation[0]
     else:
-        prefetch(bucket_for(worker.table, likely_key_after(board, move)))
         make_move(cython.address(child.board), board, move)
         child.reversible = min(frame.reversible + 1, child.board.halfmove_clock)
         frame.follow_ups = worker.histories.continuation[piece_square(board, move)]
+    for group in range(3):
+        prefetch(correction_entry(worker, cython.address(child.board), group))
     frame.move = move
     child.sums[0] = child.sums[1] = cython.NULL
+    if not child.board.checkers:  # the time that this takes would else be spent waiting for the table
+        for color in range(2):
+            sums_for(worker, child, color)
     worker.keys[FIFTY_MOVES + child.ply] = child.board.key
     worker.nodes += 1
     if worker.nodes >= worker.next_poll:

@@ -9,7 +9,7 @@ if not cython.compiled:
     from .exchange import wins_at_least
     from .human import overlooks
     from .layout import BoardRef, MoveCode, Score
-    from .line import corrected, extend_pv, horizon_score, is_drawn, is_proven, play
+    from .line import corrected, expect, extend_pv, horizon_score, is_drawn, is_proven, play
     from .picker import next_move, start_picking
     from .searchlayout import BAD_NOISY, FrameRef, PickerRef, Recalled, WorkerRef
     from .table import recall, settles, shift_win, store
@@ -56,6 +56,7 @@ def quiesce(worker: WorkerRef, frame: FrameRef, alpha: Score, beta: Score, is_pv
         move = next_move(picker, worker, frame)
         if move == NO_MOVE:
             break
+        expect(worker, board, move)
         if best > -LEAST_WIN:
             if picker.stage == BAD_NOISY or tried >= QUIESCENCE_MAX_MOVES or not is_noisy(board, move):
                 break

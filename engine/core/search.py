@@ -8,7 +8,7 @@ if not cython.compiled:
     from .exchange import wins_at_least
     from .history import noisy_entry, quiet_history
     from .layout import Depth, MoveCode, Score
-    from .line import is_proven, play
+    from .line import expect, is_proven, play
     from .node import (
         assess,
         conclude,
@@ -97,6 +97,7 @@ def search_moves(node: NodeRef) -> cython.bint:
             break
         if move == node.excluded or (frame.ply == 0 and not is_root_move(node, move)):
             continue
+        expect(worker, node.board, move)
         node.moves_seen += 1
         noisy = is_noisy(node.board, move)
         history = noisy_entry(worker, node.board, move)[0] if noisy else quiet_history(worker, frame, move)
