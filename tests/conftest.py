@@ -1,4 +1,5 @@
 import os
+import signal
 from importlib import import_module
 
 import pytest
@@ -8,6 +9,9 @@ from support import Uci
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("quick")
+
+# In a shell's background job Ctrl-C is ignored, and the programs under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_sessionstart():

@@ -1,5 +1,8 @@
 """The fast half of `Position`: a stack of boards. Every argument is checked before it indexes anything."""
 
+import operator
+from typing import SupportsIndex
+
 import cython
 
 from coachwhip.engine.core.errors import IllegalMoveError, InvalidFenError
@@ -30,10 +33,11 @@ if not cython.compiled:
 COLOR_NAMES = ("Black", "White")
 
 
-def checked_square(square: object) -> int:
-    if not isinstance(square, int) or not 0 <= square < 64:
-        raise IndexError(f"a square is a number from 0 to 63, not {square!r}")
-    return square
+def checked_square(square: SupportsIndex) -> int:
+    number = operator.index(square)
+    if not 0 <= number < 64:
+        raise IndexError(f"a square is a number from 0 to 63, not {number}")
+    return number
 
 
 @cython.cfunc
@@ -291,17 +295,17 @@ class BasePosition:
     def king(self, color: bool) -> int:
         return king_of(self.current(), WHITE if color else BLACK)
 
-    def _piece_code(self, square: int) -> int:
+    def _piece_code(self, square: SupportsIndex) -> int:
         at: Square = checked_square(square)
         return self.current().squares[at]
 
-    def attackers_mask(self, color: bool, square: int, occupied: int | None = None) -> int:
+    def attackers_mask(self, color: bool, square: SupportsIndex, occupied: int | None = None) -> int:
         at: Square = checked_square(square)
         side: Color = WHITE if color else BLACK
         blockers: Bitboard = occupancy(self.current()) if occupied is None else occupied
         return attackers_of(self.current(), at, blockers) & self.current().colors[side]
 
-    def attacks_mask(self, square: int) -> int:
+    def attacks_mask(self, square: SupportsIndex) -> int:
         at: Square = checked_square(square)
         board = self.current()
         if kind_at(board, at) == PAWN:

@@ -1,5 +1,6 @@
 """`Move` as Python sees it, and its translation to and from the core's move codes."""
 
+import operator
 from typing import Any
 
 import cython
@@ -29,16 +30,14 @@ class Move:
 
     code: MoveCode  # with a promotion as its only special
 
-    def __cinit__(self, from_square: object, to_square: object, promotion: object = None) -> None:
-        for square in (from_square, to_square):
-            if not isinstance(square, int) or not 0 <= square < 64:
-                raise ValueError(f"a square is a number from 0 to 63, not {square!r}")
-        kind = 0 if promotion is None else promotion
-        if not isinstance(kind, int) or not (promotion is None or KNIGHT <= kind <= QUEEN):
-            raise ValueError(f"a promotion is KNIGHT, BISHOP, ROOK or QUEEN, not {promotion!r}")
-        self.code = encode_move(
-            cython.cast(cython.int, from_square), cython.cast(cython.int, to_square), kind
-        )
+    def __cinit__(self, from_square: Any, to_square: Any, promotion: Any = None) -> None:
+        origin, target = operator.index(from_square), operator.index(to_square)
+        kind = 0 if promotion is None else operator.index(promotion)
+        if not (0 <= origin < 64 and 0 <= target < 64):
+            raise ValueError(f"squares are numbers from 0 to 63, not {origin} and {target}")
+        if promotion is not None and not KNIGHT <= kind <= QUEEN:
+            raise ValueError(f"a promotion is KNIGHT, BISHOP, ROOK or QUEEN, not {kind}")
+        self.code = encode_move(origin, target, kind)
 
     def __init__(self, from_square: int, to_square: int, promotion: int | None = None) -> None:
         pass

@@ -8,8 +8,8 @@ from coachwhip.engine.core.chess import HashTable, Searcher
 from coachwhip.engine.core.constants import INFINITE_SCORE
 from coachwhip.engine.network import built_in_network
 from coachwhip.engine.position import Position
-from coachwhip.engine.search import NO_NODE_LIMIT
 from coachwhip.engine.stop import Stop
+from coachwhip.engine.thinking import NO_NODE_LIMIT
 
 BOOK_SHARE = 0.5  # of the games, if there are openings to start from
 SHUFFLED_SHARE = 0.08

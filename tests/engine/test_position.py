@@ -127,6 +127,14 @@ def test_a_copy_has_the_history_and_a_life_of_its_own(clone):
     assert position.copy(stack=False).move_stack == [] and position.copy(stack=1).move_stack == moves[-1:]
 
 
+def test_a_square_may_be_any_integer_such_as_numpys():
+    class Twelve:
+        def __index__(self):
+            return 12
+
+    assert str(Move(Twelve(), 28)) == "e2e4" and str(Position().piece_at(Twelve())) == "P"
+
+
 def test_legal_moves_answers_as_python_chess_does():
     moves = Position().legal_moves
     assert moves.count() == len(moves()) == 20 and Move.from_uci("e2e4") in moves

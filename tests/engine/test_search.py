@@ -104,6 +104,15 @@ def test_bad_settings_are_refused(call):
         call()
 
 
+def test_a_listener_cannot_start_a_second_search_on_the_same_threads():
+    engine = Engine(threads=2)
+    with pytest.raises(RuntimeError, match="own search"):
+        engine.search(
+            Position(), Limits(depth=3), on_lines=lambda _: engine.search(Position(), Limits(depth=1))
+        )
+    assert engine.search(Position(), Limits(depth=3)).move
+
+
 def test_no_budget_reaches_the_end_of_the_clock():
     rng = random.Random(8)
     for _ in range(2000):
