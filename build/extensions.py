@@ -65,5 +65,5 @@ class BuildCore(build_ext):
                 wrapper.write_text(text)
             extension.sources, extension.depends = [str(wrapper)], [str(c_file)]
             extension.extra_compile_args = flags
-        self.parallel = self.parallel or os.cpu_count()
+        self.parallel = os.cpu_count()
         super().build_extensions()
