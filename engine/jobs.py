@@ -1,9 +1,11 @@
 """Runs a lazy stream of independent tasks on an executor: the one seam for threads and clusters."""
 
+import itertools
 import os
+import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from queue import Empty, SimpleQueue
 from typing import NamedTuple, TypeVar
 
@@ -27,10 +29,19 @@ class Workers(NamedTuple):
     size: Callable[[], int]  # a cluster's changes while it works
 
 
+def _spread(numbers: Iterator[int]) -> None:
+    """Starts each thread on a core of its own. Linux can take longer to part them than a short job lasts."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            cores = sorted(os.sched_getaffinity(0))
+            os.sched_setaffinity(0, [cores[next(numbers) % len(cores)]])
+            os.sched_setaffinity(0, cores)
+
+
 @contextmanager
 def local_workers(threads: int | None = None) -> Iterator[Workers]:
     count = threads or usable_cores()
-    executor = ThreadPoolExecutor(count)
+    executor = ThreadPoolExecutor(count, initializer=_spread, initargs=(itertools.count(),))
     try:
         yield Workers(executor, lambda: count)
     finally:

@@ -16,8 +16,8 @@ from coachwhip.engine.jobs import TASKS_AHEAD, Workers, run_in_order
 from coachwhip.perft.divide import Table, split
 
 ADDRESS = "127.0.0.1:18786"
-JOB = ["perft", "8", "--hash", "0", "--fen", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKB1R w KQkq"]
-SAMPLED_TASKS = 12
+JOB = ["perft", "8", "--hash", "0", "--fen", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/R1BQKB1R w KQkq"]
+SAMPLED_POSITIONS = 16
 
 
 def makespan(times, workers, dispatch):
@@ -33,12 +33,16 @@ def makespan(times, workers, dispatch):
 
 
 def project(dispatch):
-    """A sample of the tasks is timed. The others' times follow from their size three plies down."""
-    (frontier, depth), table, stop = split(Position(), 9), Table(0), Stop()
-    sizes = [table.count(leaf, 3, stop) ** ((depth - 1) / 3) for _, leaf in frontier]
-    sample = random.Random(1).sample(range(len(frontier)), SAMPLED_TASKS)
-    measured = race(*(partial(table.count, frontier[at][1], depth, stop) for at in sample), rounds=1)
-    times = [size * sum(measured) / sum(sizes[at] for at in sample) for size in sizes]
+    """A sample is timed. The rest follow from their size three plies down, scattered as the sample is."""
+    (tasks, depth), table, stop, rng = split(Position(), 9), Table(0), Stop(), random.Random(1)
+
+    def size(leaf):
+        return table.count(leaf, 3, stop) ** ((depth - 1) / 3)
+
+    sample = rng.sample([leaf for _, leaves in tasks for leaf in leaves], SAMPLED_POSITIONS)
+    measured = race(*(partial(table.count, leaf, depth, stop) for leaf in sample), rounds=1)
+    rates = [seconds / size(leaf) for seconds, leaf in zip(measured, sample, strict=True)]
+    times = [sum(size(leaf) * rng.choice(rates) for leaf in leaves) for _, leaves in tasks]
     show(
         "perft 9 without a hash",
         f"{len(times)} tasks, {sum(times):.0f} s in all, the longest {max(times):.1f} s",

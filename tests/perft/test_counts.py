@@ -4,7 +4,7 @@ from support import TRICKY, data, random_boards
 
 from coachwhip.engine import Position, Stop
 from coachwhip.engine.jobs import local_workers
-from coachwhip.perft.divide import Table, divide
+from coachwhip.perft.divide import Table, divide, split
 from coachwhip.perft.suite import BUILT_IN, check_suite, read_suite
 
 
@@ -49,6 +49,16 @@ def test_a_split_tree_adds_up(threads):
         assert (
             sum(count for _, count in divide(Position(TRICKY[2]), 7, Table(1), workers, Stop()))
             == 178_633_661
+        )
+
+
+def test_bundled_tasks_hold_each_position_once_and_stay_as_checkpoints_know_them():
+    tasks, left = split(Position(), 9)
+    assert (len(tasks), sum(len(leaves) for _, leaves in tasks), left) == (3017, 8902, 6)
+    with local_workers() as workers:
+        assert (
+            sum(count for _, count in divide(Position(TRICKY[2]), 8, Table(16), workers, Stop()))
+            == 3_009_794_393
         )
 
 
