@@ -40,12 +40,16 @@ def main(folder):
     for pieces in ("QRRBBNNKK", "QRBBNNNKKK"):
         one, two = race(
             *(partial(count_placements, 8, 8, pieces, threads=n) for n in (1, 2)),
-            rounds=7 if len(pieces) < 10 else 1,
+            rounds=7 if len(pieces) < 10 else 3,
         )
         show(
             f"counting 8x8 {pieces}, two threads against one",
             f"{two:.3f} against {one:.3f} s: {one / two:.2f}x",
         )
+
+    alone = shlex.join([*COACHWHIP, "placements", "8x8", "QRBBNNNKKK", "--count", "--threads", "1"])
+    one, both = race(alone, f"{alone} & {alone}; wait")
+    show("  the most that two cores give here", f"{2 * one / both:.2f}x, by two separate processes")
 
     listing = [*COACHWHIP, "placements", "7x7", "KKQQBBN"]
     subprocess.run(f"{shlex.join(listing)} > {folder}/all", shell=True, check=True)

@@ -12,6 +12,7 @@ from coachwhip.engine.core.trainer import Descent
 from coachwhip.engine.network import BUILT_IN, built_in_network, read_network
 from coachwhip.engine.scale import win_draw_loss
 from coachwhip.engine.training.fitting import Fitting, Recipe
+from coachwhip.engine.training.samples import read_samples
 from coachwhip.engine.training.wdl import fit_model
 
 RECIPE = Recipe(width=32, epochs=4, batch=16, rate=0.004, decay=0.05, seed=1)
@@ -137,6 +138,11 @@ def test_a_damaged_network_is_refused(tmp_path, damage, cause):
 def test_a_stored_network_of_format_1_scores_as_it_did():
     searcher = Searcher(read_network(STORED / "format-1.nnue"))
     assert searcher.static_score(Position("4k3/pp6/8/8/8/8/PP6/R3K3 w")) == 11
+
+
+def test_stored_samples_of_format_1_are_read_whole():
+    descent = Descent(32, bytearray(read_samples(STORED / "format-1.samples")))
+    assert (len(descent.families()), descent.measure(descent.families(), False)[1]) == (121, 200)
 
 
 def test_the_win_model_is_recovered_from_games_that_follow_it():
