@@ -9,6 +9,7 @@ WHITE = True
 BLACK = False
 PIECE_LETTERS = " pnbrqk"
 PIECE_NAMES = ("", "pawn", "knight", "bishop", "rook", "queen", "king")
+PIECE_POINTS = (0, 1, 3, 3, 5, 9, 0)
 
 
 def square_name(square: int) -> str:

@@ -7,13 +7,14 @@ both numbers depend on the material left. `coachwhip train wdl` fits them.
 import math
 
 from coachwhip.engine.core.constants import LEAST_WIN
+from coachwhip.engine.pieces import PIECE_POINTS
 from coachwhip.engine.position import Position
 
 # In the search's units: with bare kings, and with all the material of the start.
 CENTRE = (260.0, 130.0)
 SPREAD = (51.0, 116.0)
 
-_POINTS = bytes([0, 0, 1, 1, 3, 3, 3, 3, 5, 5, 9, 9]).ljust(256, b"\0")  # by piece code
+_POINTS = bytes(PIECE_POINTS[code // 2] for code in range(14)).ljust(256, b"\0")  # by piece code
 _STARTING_POINTS = 78
 
 

@@ -5,8 +5,8 @@ from rich.text import Text
 
 from coachwhip.engine import Game
 from coachwhip.engine.core.chess import COLOR_NAMES
+from coachwhip.engine.pieces import PIECE_POINTS
 from coachwhip.engine.review import Reviewed
-from coachwhip.uci.match.players import PIECE_POINTS
 from coachwhip.uci.play.board import glyph
 from coachwhip.uci.play.sitting import Sitting
 
