@@ -6,13 +6,20 @@ from collections.abc import Iterator, Sequence
 from coachwhip.engine.chess960 import starting_fen
 from coachwhip.engine.core.chess import HashTable, Searcher
 from coachwhip.engine.core.constants import INFINITE_SCORE
+from coachwhip.engine.core.errors import InvalidFenError
+from coachwhip.engine.fen import read_fen, write_board
 from coachwhip.engine.network import built_in_network
+from coachwhip.engine.pieces import CODES_BY_SYMBOL
 from coachwhip.engine.position import Position
 from coachwhip.engine.stop import Stop
 from coachwhip.engine.thinking import NO_NODE_LIMIT
 
 BOOK_SHARE = 0.5  # of the games, if there are openings to start from
 SHUFFLED_SHARE = 0.08
+ENDGAME_SHARE = 0.45  # fast games are decided early, so these start from the last one with men traded off
+ENDGAME_MEN = (7, 20)
+TRADES = ("Qq",) * 3 + ("Rr",) * 3 + ("Bb", "Nn", "Bn", "Nb") * 2 + ("Pp",) * 6
+MAX_TRADE_TRIES = 60
 MISJUDGEMENT = 30  # noise on the evaluation, so that no two games go alike
 MAX_PLIES = 260
 MAX_IDLE_PLIES = 24  # without a capture or pawn move, after which a game shows nothing new
@@ -34,6 +41,21 @@ def _opening(rng: random.Random, openings: Sequence[str]) -> Position:
         if moves := position.legal_moves:
             position.push(rng.choice(moves))
     return position
+
+
+def _endgame(rng: random.Random, fen: str) -> Position | None:
+    """The position after even trades at random, unless those leave a king to be taken."""
+    setup, men = read_fen(fen, False), rng.randint(*ENDGAME_MEN)
+    pieces = bytearray(setup.pieces)
+    for trade in rng.choices(TRADES, k=MAX_TRADE_TRIES):
+        codes = [CODES_BY_SYMBOL[symbol] for symbol in trade]
+        if 64 - pieces.count(0) > men and all(code in pieces for code in codes):
+            for code in codes:
+                pieces[rng.choice([square for square in range(64) if pieces[square] == code])] = 0
+    try:
+        return Position(f"{write_board(bytes(pieces))} {'w' if setup.turn else 'b'}")
+    except InvalidFenError:
+        return None
 
 
 def _play(position: Position, searcher: Searcher, depth: int, rng: random.Random) -> Iterator[str]:
@@ -59,9 +81,12 @@ def generate_positions(seed: str, count: int, depth: int, openings: Sequence[str
     """`count` different positions as EPD, the same ones for the same arguments."""
     rng, searcher, table = random.Random(seed), Searcher(built_in_network()), HashTable(1)
     found: dict[str, None] = {}
+    game: list[str] = []
     while len(found) < count and not stop.is_set():
         table.grow_older()
         searcher.begin(table, stop.flag, NO_NODE_LIMIT, float("inf"))
         searcher.weaken(0, MISJUDGEMENT, rng.getrandbits(64))
-        found.update(dict.fromkeys(_play(_opening(rng, openings), searcher, depth, rng)))
+        endgame = _endgame(rng, rng.choice(game)) if game and rng.random() < ENDGAME_SHARE else None
+        game = list(_play(endgame or _opening(rng, openings), searcher, depth, rng))
+        found.update(dict.fromkeys(game))
     return list(found)[:count]
