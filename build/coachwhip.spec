@@ -31,13 +31,14 @@ modules += ["coachwhip.engine.core.errors", "array"]  # what the compiled units 
 LEFT_OUT = {"antigravity", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "sqlite3", "test", "this", "tkinter"}
 LEFT_OUT |= {"distutils", "turtle", "turtledemo", "venv"}
 modules += [name for name in sys.stdlib_module_names - LEFT_OUT if name[0] != "_" and find_spec(name)]
+NOT_SHIPPED = ["Cython", "cython", "IPython", "dask", "distributed", "numpy", "pytest", "setuptools", "torch"]
 
 analysis = Analysis(
     [str(Path(SPECPATH) / "frozen_main.py")],
     pathex=[str(tree)],
     datas=datas,
     hiddenimports=[*modules, *collect_submodules("textual.widgets"), *collect_submodules("rich")],
-    excludes=[*LEFT_OUT - {"distutils"}, "Cython", "cython", "IPython", "dask", "distributed", "numpy", "pytest", "setuptools"],
+    excludes=[*LEFT_OUT - {"distutils"}, *NOT_SHIPPED],
 )
 # Each of these hooks would import its module at every start, though a UCI session needs none of them.
 scripts = [script for script in analysis.scripts if not script[0].startswith("pyi_rth_")]

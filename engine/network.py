@@ -2,7 +2,8 @@
 
 Little-endian: the magic `CWNN`, then as 32-bit numbers the format version, the hidden layer's size and the
 CRC-32 of the rest. The rest is 16-bit weights, laid out as the struct `Weights` of core/searchlayout.py.
-A network smaller than the engine's is padded with zeros, which changes no score.
+Format 1 has the rows of one king zone, which then serve them all. A network smaller than the engine's is
+padded with zeros. Neither changes a score.
 """
 
 import struct
@@ -11,12 +12,13 @@ from functools import cache
 from pathlib import Path
 
 from coachwhip.engine.core.chess import Network
-from coachwhip.engine.core.netshape import HIDDEN, INPUTS, OUTPUT_BUCKETS
+from coachwhip.engine.core.netshape import HIDDEN, INPUTS, KING_ZONES, OUTPUT_BUCKETS
 
 BUILT_IN = Path(__file__).with_name("coachwhip.nnue")
 MAGIC = b"CWNN"
-FORMAT = 1
-ROWS = INPUTS + 1 + 2 * OUTPUT_BUCKETS
+FORMAT = 2
+ZONES_BY_FORMAT = {1: 1, FORMAT: KING_ZONES}
+LATER_ROWS = 1 + 2 * OUTPUT_BUCKETS  # the biases and the outputs
 _HEADER = struct.Struct("<4sIII")
 
 
@@ -30,16 +32,18 @@ def read_network(path: str | Path) -> Network:
         if len(header) < _HEADER.size or not header.startswith(MAGIC):
             raise ValueError(f"{path} is not a Coachwhip network")
         _, version, width, checksum = _HEADER.unpack(header)
-        if version != FORMAT or width > HIDDEN:
+        if version not in ZONES_BY_FORMAT or width > HIDDEN:
             raise ValueError(f"{path} (format {version}, {width} hidden units) needs a newer Coachwhip")
-        row, size = 2 * width, 2 * (ROWS * width + OUTPUT_BUCKETS)
+        zones, row = ZONES_BY_FORMAT[version], 2 * width
+        size = (zones * INPUTS + LATER_ROWS) * row + 2 * OUTPUT_BUCKETS
         weights = file.read(size + 1)
     if len(weights) != size or zlib.crc32(weights) != checksum:
         raise ValueError(f"{path} is damaged: its checksum is wrong")
+    weights = weights[: INPUTS * row] * (KING_ZONES - zones) + weights
     if width < HIDDEN:
-        padding = bytes(2 * HIDDEN - row)
+        rows, padding = KING_ZONES * INPUTS + LATER_ROWS, bytes(2 * HIDDEN - row)
         weights = padding.join(
-            [*(weights[n * row : (n + 1) * row] for n in range(ROWS)), weights[ROWS * row :]]
+            [*(weights[n * row : (n + 1) * row] for n in range(rows)), weights[rows * row :]]
         )
     return Network(weights)
 

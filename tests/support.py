@@ -25,6 +25,13 @@ COMMAND = shlex.split(os.environ.get("COACHWHIP_COMMAND", "")) or [
 ]
 PATIENCE = int(os.environ.get("COACHWHIP_PATIENCE", 60))  # seconds: only a hang takes this long
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
+KINGS_IN_EVERY_ZONE = [
+    "k7/pp3r2/8/8/8/8/PP2Q3/2K5 w",
+    "3k4/pp3r2/8/8/8/8/PP2Q3/6K1 b",
+    "8/pp3r1k/8/8/8/2K5/PP2Q3/8 w",
+    "8/pp3r2/8/6K1/8/8/PP2Q3/k7 b",
+    "8/pp1k1r2/8/8/8/8/PP1KQ3/8 b",
+]
 TRICKY = [
     chess.STARTING_FEN,
     KIWIPETE,

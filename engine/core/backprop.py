@@ -1,18 +1,19 @@
 """The network's forward and backward pass over one family of samples.
 
-At most 32 of the 768 inputs are set, and a family's boards differ in a few men. So the first layer is worked
+At most 32 inputs are set, and a family's boards differ in a few men. So the first layer is worked
 out once for their common board, in both directions, and each sample pays only for how it differs.
 """
 
 import cython
 
 if not cython.compiled:
-    from .constants import KING
-    from .fitlayout import Cells, FitRef, Floats, Lanes
+    from .constants import KING, PIECE_SLOTS, WHITE
+    from .fitlayout import LANES, Cells, FitRef, Floats, Lanes, Layers, MemberRef, Ranks, SideRef
+    from .fitrules import KINSHIP_PERCENT
     from .intrinsics import expf, lowest_bit, memcpy, memset, popcount
     from .netinputs import bucket_of, input_of, view_of
     from .netshape import TEACHER_SCALE
-    from .samplelayout import SampleRef, Samples
+    from .samplelayout import SAMPLE_MEN, SampleRef, Samples
 
 
 @cython.cfunc
@@ -39,93 +40,95 @@ def sigmoid(logit: cython.float) -> cython.float:
 
 @cython.cfunc
 @cython.nogil
-def unpack(sample: SampleRef, board: Cells) -> cython.void:
+@cython.inline
+def median(first: cython.uchar, second: cython.uchar, third: cython.uchar) -> cython.uchar:
+    return max(min(first, second), min(max(first, second), third))
+
+
+@cython.cfunc
+@cython.nogil
+def unpack(sample: SampleRef, member: MemberRef) -> cython.void:
     """A damaged sample gives a wrong board, but never a piece that has no weights."""
-    memset(board, 0, 64)
+    memset(member.board, 0, 64)
+    member.kings[0] = member.kings[1] = 0
     rest = sample.occupied
-    for index in range(min(popcount(rest), 32)):
+    for index in range(min(popcount(rest), SAMPLE_MEN)):
         piece: cython.int = sample.pieces[index >> 1] >> 4 * (index & 1) & 15
-        board[lowest_bit(rest)] = piece if 2 <= piece < 14 else 0
+        member.board[lowest_bit(rest)] = piece if 2 <= piece < PIECE_SLOTS else 0
+        if piece >> 1 == KING:
+            member.kings[piece & 1] = lowest_bit(rest)
         rest &= rest - 1
+    member.turn, member.bucket = sample.turn & 1, bucket_of(popcount(sample.occupied))
 
 
 @cython.cfunc
 @cython.nogil
 def vote_on_common(fit: FitRef, count: cython.int) -> cython.void:
-    """Square by square, the median of the first, middle and last board."""
+    """Square by square, the median of the first, middle and last board. The same goes for the views."""
+    first: MemberRef = cython.address(fit.members[0])
+    middle: MemberRef = cython.address(fit.members[count // 2])
+    last: MemberRef = cython.address(fit.members[count - 1])
     for square in range(64):
-        first, middle, last = (
-            fit.boards[0][square],
-            fit.boards[count // 2][square],
-            fit.boards[count - 1][square],
-        )
-        fit.common[square] = max(min(first, middle), min(max(first, middle), last))
+        fit.common.board[square] = median(first.board[square], middle.board[square], last.board[square])
+    for color in range(2):
+        fit.views[color] = view_of(color, median(first.kings[color], middle.kings[color], last.kings[color]))
 
 
 @cython.cfunc
 @cython.nogil
-def settle_common(fit: FitRef, color: cython.int) -> cython.void:
-    """Passes the gradient gathered for the common board on to its inputs."""
-    if fit.views[color] < 0 or not fit.learning:
-        return
-    add_row(fit.gradients.biases, fit.common_gradient[color], 1, fit.width)
-    for square in range(64):
-        if fit.common[square]:
-            row = nth_row(
-                fit.gradients.hidden, input_of(color, fit.views[color], fit.common[square], square), fit.width
-            )
-            add_row(row, fit.common_gradient[color], 1, fit.width)
+@cython.inline
+def differing_squares(board: Cells, other: Cells) -> cython.ulonglong:
+    """Eight squares at a time: the multiplication gathers one bit from each byte."""
+    ones: cython.ulonglong = 0x0101010101010101
+    gather: cython.ulonglong = 0x0102040810204080
+    squares: cython.ulonglong = 0
+    for rank in range(8):
+        pieces: cython.ulonglong = cython.cast(Ranks, board)[rank] ^ cython.cast(Ranks, other)[rank]
+        squares |= ((pieces + 15 * ones) >> 4 & ones) * gather >> 56 << 8 * rank
+    return squares
 
 
 @cython.cfunc
 @cython.nogil
-def view_common(fit: FitRef, color: cython.int, view: cython.int) -> cython.void:
-    settle_common(fit, color)
-    fit.views[color] = view
-    memset(fit.common_gradient[color], 0, 4 * fit.width)
-    memcpy(fit.common_sums[color], fit.weights.biases, 4 * fit.width)
-    for square in range(64):
-        if fit.common[square]:
-            row = nth_row(fit.weights.hidden, input_of(color, view, fit.common[square], square), fit.width)
-            add_row(fit.common_sums[color], row, 1, fit.width)
-
-
-@cython.cfunc
-@cython.nogil
-def list_changes(fit: FitRef, board: Cells) -> cython.int:
-    """Fills `changes` for both sides, and returns how many there are."""
-    differing: cython.ulonglong = 0
-    for square in range(64):
-        differing |= cython.cast(cython.ulonglong, board[square] != fit.common[square]) << square
-        if board[square] >> 1 == KING and fit.views[board[square] & 1] != view_of(board[square] & 1, square):
-            view_common(fit, board[square] & 1, view_of(board[square] & 1, square))
+def list_inputs(side: SideRef, color: cython.int, view: cython.int, board: Cells, base: Cells) -> cython.void:
+    """What makes `board` out of `base`."""
+    rest = differing_squares(board, base)
     count: cython.int = 0
-    while differing and min(fit.views[0], fit.views[1]) >= 0:
-        at = lowest_bit(differing)
-        differing &= differing - 1
-        if board[at]:
-            for color in range(2):
-                fit.changes[color][count] = input_of(color, fit.views[color], board[at], at)
-            count += 1
-        if fit.common[at]:
-            for color in range(2):
-                fit.changes[color][count] = ~input_of(color, fit.views[color], fit.common[at], at)
-            count += 1
-    return count
+    while rest:
+        square = lowest_bit(rest)
+        rest &= rest - 1
+        side.inputs[count] = input_of(color, view, board[square], square)
+        count += board[square] != 0
+        side.inputs[count] = ~input_of(color, view, base[square], square)
+        count += base[square] != 0
+    side.input_count = count
 
 
 @cython.cfunc
 @cython.nogil
-def forward_side(fit: FitRef, color: cython.int, changes: cython.int, output: Floats) -> cython.float:
-    """Leaves the clipped sums in `fit.sums`, and returns this side's part of the output."""
-    width = fit.width
-    sums: Floats = fit.sums[color]
-    memcpy(sums, fit.common_sums[color], 4 * width)
-    for index in range(changes):
-        change = fit.changes[color][index]
-        add_row(
-            sums, nth_row(fit.weights.hidden, max(change, ~change), width), 1 if change >= 0 else -1, width
-        )
+def add_up(fit: FitRef, side: SideRef, start: Floats) -> cython.void:
+    memcpy(side.sums, start, 4 * fit.width)
+    for index in range(side.input_count):
+        number = side.inputs[index]
+        row = nth_row(fit.hidden, max(number, ~number), fit.width)
+        add_row(side.sums, row, 1 if number >= 0 else -1, fit.width)
+
+
+@cython.cfunc
+@cython.nogil
+def hand_down(fit: FitRef, side: SideRef, gradient: Floats, start: Floats) -> cython.void:
+    """The reverse of `add_up`: passes the gradient of the sums on to what they were made of."""
+    add_row(start, gradient, 1, fit.width)
+    for index in range(side.input_count):
+        number = side.inputs[index]
+        row = nth_row(fit.gradients.zones, max(number, ~number), fit.width)
+        add_row(row, gradient, 1 if number >= 0 else -1, fit.width)
+
+
+@cython.cfunc
+@cython.nogil
+def activate_side(sums: Floats, output: Floats, width: cython.int) -> cython.float:
+    """Clips the sums, and returns their part of the output."""
     zero: cython.float = 0
     one: cython.float = 1
     for unit in range(width):
@@ -133,9 +136,10 @@ def forward_side(fit: FitRef, color: cython.int, changes: cython.int, output: Fl
         sums[unit] = positive if positive < one else one
     lanes = cython.declare(Lanes)  # floats do not associate, so the compiler must be shown the vectors
     memset(lanes, 0, cython.sizeof(Lanes))
-    for block in range(width // 32):
-        for lane in range(32):
-            lanes[lane] += sums[32 * block + lane] * sums[32 * block + lane] * output[32 * block + lane]
+    for block in range(width // LANES):
+        for lane in range(LANES):
+            at: cython.int = LANES * block + lane
+            lanes[lane] += sums[at] * sums[at] * output[at]
     for lane in range(8):
         zero += (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 16] + lanes[lane + 24])
     return zero
@@ -143,60 +147,89 @@ def forward_side(fit: FitRef, color: cython.int, changes: cython.int, output: Fl
 
 @cython.cfunc
 @cython.nogil
-def backward_side(
-    fit: FitRef, color: cython.int, changes: cython.int, row: cython.int, slope: cython.float
-) -> cython.void:
-    width = fit.width
-    sums: Floats = fit.sums[color]
-    common: Floats = fit.common_gradient[color]
-    output, output_gradient = (
-        nth_row(fit.weights.output, row, width),
-        nth_row(fit.gradients.output, row, width),
-    )
+@cython.inline
+def output_row(
+    layers: cython.pointer[Layers], member: MemberRef, color: cython.int, width: cython.int
+) -> Floats:
+    return nth_row(layers.output, 2 * member.bucket + (color ^ member.turn), width)
+
+
+@cython.cfunc
+@cython.nogil
+def forward(fit: FitRef, member: MemberRef) -> cython.float:
+    """The logit of the mover's expected result."""
+    output = fit.weights.output_biases[member.bucket]
+    for color in range(2):
+        side: SideRef = cython.address(member.sides[color])
+        view = view_of(color, member.kings[color])
+        side.is_common = view == fit.views[color]
+        if side.is_common:
+            list_inputs(side, color, view, member.board, fit.common.board)
+            add_up(fit, side, fit.common.sides[color].sums)
+        else:
+            list_inputs(side, color, view, member.board, fit.empty_board)
+            add_up(fit, side, fit.weights.biases)
+        output += activate_side(
+            side.sums, output_row(cython.address(fit.weights), member, color, fit.width), fit.width
+        )
+    return output
+
+
+@cython.cfunc
+@cython.nogil
+def backward(fit: FitRef, member: MemberRef, slope: cython.float) -> cython.void:
+    """`slope` is the gradient of the logit."""
     zero: cython.float = 0
     one: cython.float = 1
-    for unit in range(width):
-        clipped = sums[unit]
-        output_gradient[unit] += slope * clipped * clipped
-        sums[unit] = (slope + slope) * (clipped if clipped < one else zero) * output[unit]
-    add_row(common, sums, 1, width)
-    for index in range(changes):
-        change = fit.changes[color][index]
-        add_row(
-            nth_row(fit.gradients.hidden, max(change, ~change), width), sums, 1 if change >= 0 else -1, width
-        )
-
-
-@cython.cfunc
-@cython.nogil
-def learn_sample(fit: FitRef, sample: SampleRef, board: Cells) -> cython.void:
-    """The loss is the squared difference between the expected results that network and teacher give."""
-    changes = list_changes(fit, board)
-    us: cython.int = sample.turn & 1
-    bucket = bucket_of(popcount(sample.occupied))
-    output = fit.weights.output_biases[bucket]
-    for side in range(2):
-        output += forward_side(
-            fit, us ^ side, changes, nth_row(fit.weights.output, 2 * bucket + side, fit.width)
-        )
-    expected = sigmoid(output)
-    error = expected - sigmoid(cython.cast(cython.float, sample.score) / TEACHER_SCALE)
-    fit.loss, fit.seen, fit.last_output = fit.loss + error * error, fit.seen + 1, output
-    if fit.learning:
-        slope: cython.float = 2 * error * expected * (1 - expected)
-        fit.gradients.output_biases[bucket] += slope
-        for side in range(2):
-            backward_side(fit, us ^ side, changes, 2 * bucket + side, slope)
-
-
-@cython.cfunc
-@cython.nogil
-def learn_family(fit: FitRef, family: Samples, count: cython.int) -> cython.void:
-    for index in range(count):
-        unpack(cython.address(family[index]), fit.boards[index])
-    vote_on_common(fit, count)
-    fit.views[0] = fit.views[1] = -1
-    for index in range(count):
-        learn_sample(fit, cython.address(family[index]), fit.boards[index])
+    fit.gradients.output_biases[member.bucket] += slope
     for color in range(2):
-        settle_common(fit, color)
+        side: SideRef = cython.address(member.sides[color])
+        output = output_row(cython.address(fit.weights), member, color, fit.width)
+        output_gradient = output_row(cython.address(fit.gradients), member, color, fit.width)
+        sums: Floats = side.sums
+        for unit in range(fit.width):
+            clipped = sums[unit]
+            output_gradient[unit] += slope * clipped * clipped
+            sums[unit] = (slope + slope) * (clipped if clipped < one else zero) * output[unit]
+        common: Floats = fit.common_gradient[color]
+        hand_down(fit, side, sums, common if side.is_common else fit.gradients.biases)
+
+
+@cython.cfunc
+@cython.nogil
+def forward_family(fit: FitRef, family: Samples, count: cython.int) -> cython.float:
+    """Returns the sum of the errors: the expected results that the network gives, less the teacher's."""
+    for index in range(count):
+        unpack(cython.address(family[index]), cython.address(fit.members[index]))
+    vote_on_common(fit, count)
+    for color in range(2):
+        side: SideRef = cython.address(fit.common.sides[color])
+        list_inputs(side, color, fit.views[color], fit.common.board, fit.empty_board)
+        add_up(fit, side, fit.weights.biases)
+    total: cython.float = 0
+    for index in range(count):
+        member: MemberRef = cython.address(fit.members[index])
+        fit.last_output = forward(fit, member)
+        member.expected = sigmoid(fit.last_output)
+        error = member.expected - sigmoid(cython.cast(cython.float, family[index].score) / TEACHER_SCALE)
+        member.error = error if member.turn == WHITE else -error
+        total += member.error
+        fit.loss += error * error
+    fit.seen += count
+    return total
+
+
+@cython.cfunc
+@cython.nogil
+def backward_family(fit: FitRef, count: cython.int, total_error: cython.float) -> cython.void:
+    """Least squares for errors that go together: most of what a family's errors share counts only once."""
+    shared: cython.float = total_error * KINSHIP_PERCENT / (100 + (count - 1) * KINSHIP_PERCENT)
+    memset(fit.common_gradient, 0, cython.sizeof(fit.common_gradient))
+    for index in range(count):
+        member: MemberRef = cython.address(fit.members[index])
+        slope: cython.float = 2 * (member.error - shared) * member.expected * (1 - member.expected)
+        backward(fit, member, slope if member.turn == WHITE else -slope)
+    for color in range(2):
+        hand_down(
+            fit, cython.address(fit.common.sides[color]), fit.common_gradient[color], fit.gradients.biases
+        )

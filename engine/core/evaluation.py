@@ -24,7 +24,7 @@ if not cython.compiled:
     from .intrinsics import lowest_bit, map_pages, memcpy, popcount, unmap_pages
     from .layout import BoardRef, Color, MoveCode, PieceCode, Score, Square
     from .netinputs import bucket_of, input_of, view_of
-    from .netshape import HIDDEN, HIDDEN_ONE, OUTPUT_ONE, SEARCH_SCALE
+    from .netshape import HIDDEN, HIDDEN_ONE, INPUTS, OUTPUT_ONE, SEARCH_SCALE
     from .searchlayout import FrameRef, Snapshot, Values, Weights, WeightsRef, WorkerRef
     from .tunables import MAX_NETWORK_SCORE
 
@@ -86,9 +86,11 @@ def follow_move(worker: WorkerRef, frame: FrameRef, color: Color, view: cython.i
 @cython.cfunc
 @cython.nogil
 def refresh_sums(worker: WorkerRef, frame: FrameRef, color: Color, view: cython.int) -> cython.void:
-    """For the root, or a king that has changed halves: starts from the last position seen in this view."""
+    """For the root, or a king that has changed zones: starts from the last position seen in this view."""
     board: BoardRef = cython.address(frame.board)
-    last: cython.pointer[Snapshot] = cython.address(worker.snapshots[color][view & 1])
+    last: cython.pointer[Snapshot] = cython.address(
+        worker.snapshots[color][2 * (view // INPUTS) + (view & 1)]
+    )
     for piece in range(piece_of(PAWN, BLACK), PIECE_SLOTS):
         now = men(board, piece >> 1, piece & 1)
         changed = now ^ last.men[piece]

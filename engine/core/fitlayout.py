@@ -6,45 +6,75 @@ from typing import Annotated
 
 import cython
 
+from .fitrules import MAX_FAMILY
 from .hints import Span, Struct
 from .netshape import HIDDEN
 from .samplelayout import Samples
 
-MAX_FAMILY = 64
+LANES = 32
 
 Floats = Span[cython.float]
 Indices = Span[cython.uint]
 Cells = Span[cython.uchar]
+Ranks = Span[cython.ulonglong]
 
 
 class Layers(Struct):
     """Pointers into one array, in this order."""
 
-    hidden: Floats  # INPUTS rows of `width`
+    shared: Floats  # INPUTS rows of `width`, which count in every zone of the king
     biases: Floats
     output: Floats  # for each bucket a row for the mover's sums and one for the other side's
     output_biases: Floats
+    zones: Floats  # INPUTS rows for each zone: what it adds to the shared ones
+
+
+class Side(Struct):
+    """One side's view of one board."""
+
+    sums: Annotated[list[cython.float], HIDDEN]
+    inputs: Annotated[list[cython.int], 130]  # beyond those of the common board, ~input for one less
+    input_count: cython.int
+    is_common: cython.bint  # false if the king is in another zone: then `inputs` has them all
+    padding: Annotated[list[cython.int], 12]
+
+
+SideRef = cython.pointer[Side]
+
+
+class Member(Struct):
+    """One sample of the family being learnt."""
+
+    sides: Annotated[list[Side], 2]
+    board: Annotated[list[cython.uchar], 64]
+    kings: Annotated[list[cython.int], 2]
+    turn: cython.int
+    bucket: cython.int
+    expected: cython.float  # the network's result
+    error: cython.float  # in White's favour
+    padding: Annotated[list[cython.int], 10]
+
+
+MemberRef = cython.pointer[Member]
 
 
 class Fit(Struct):
+    # One family, and the board that most of its members agree with. These come first, to be aligned.
+    members: Annotated[list[Member], MAX_FAMILY]
+    common: Member
+    common_gradient: Annotated[list[list[cython.float]], 2, HIDDEN]
+    empty_board: Annotated[list[cython.uchar], 64]
+    views: Annotated[list[cython.int], 2]
+
     width: cython.int
     weights: Layers
     gradients: Layers
+    hidden: Floats  # the shared weights and each zone's, added up
     samples: Samples
-    learning: cython.bint
     loss: cython.double
     seen: cython.longlong
     last_output: cython.float
 
-    # One family: its boards, the board that most agree with, and that one's sums and their gradient.
-    boards: Annotated[list[list[cython.uchar]], MAX_FAMILY, 64]
-    common: Annotated[list[cython.uchar], 64]
-    views: Annotated[list[cython.int], 2]  # -1 while there are no sums
-    common_sums: Annotated[list[list[cython.float]], 2, HIDDEN]
-    common_gradient: Annotated[list[list[cython.float]], 2, HIDDEN]
-    sums: Annotated[list[list[cython.float]], 2, HIDDEN]
-    changes: Annotated[list[list[cython.int]], 2, 128]  # a sample's inputs beyond the common, ~input for less
-
 
 FitRef = cython.pointer[Fit]
-Lanes = Annotated[list[cython.float], 32]
+Lanes = Annotated[list[cython.float], LANES]

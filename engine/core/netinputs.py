@@ -4,15 +4,27 @@ import cython
 
 if not cython.compiled:
     from .constants import WHITE
-    from .netshape import OUTPUT_BUCKETS
+    from .netshape import INPUTS, OUTPUT_BUCKETS
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def zone_of(king: cython.int) -> cython.int:
+    """For a king on the left half: four zones on the first rank, two on the second, and two beyond."""
+    return king if king < 8 else king // 2 if king < 16 else 6 if king < 32 else 7
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
 def view_of(color: cython.int, king: cython.int) -> cython.int:
-    """What to XOR a square with, so that `color` plays up the board with its king on the left half."""
-    return (0 if color == WHITE else 56) ^ (7 if king & 4 else 0)
+    """What to XOR a square with, so that `color` plays up the board with its king on the left half.
+
+    The bits above those of a square hold the first row of the king's zone.
+    """
+    turned: cython.int = (0 if color == WHITE else 56) ^ (7 if king & 4 else 0)
+    return INPUTS * zone_of(king ^ turned) + turned
 
 
 @cython.cfunc

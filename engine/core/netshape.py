@@ -1,8 +1,9 @@
-"""The network's shape: (768 → HIDDEN) × 2 → 1, with a squared clipped ReLU and an output for each bucket."""
+"""The network's shape: (KING_ZONES × INPUTS → HIDDEN) × 2 → 1, with a squared clipped ReLU."""
 
 # core: declarations
 
 INPUTS = 768  # 12 pieces on 64 squares, as one side sees them
+KING_ZONES = 8  # a side has other weights for each part of the board that its king can be in
 HIDDEN = 256
 OUTPUT_BUCKETS = 8  # by the number of men
 

@@ -10,6 +10,7 @@ if not cython.compiled:
     from .layout import Count, Depth, Key, MoveCode, Score
     from .line import play, poll_limits
     from .moveobject import Move, inner_code, known_move, outer_code
+    from .netshape import KING_ZONES
     from .search import search
     from .searchlayout import FRAMES_BELOW_ROOT, FrameRef, Worker, WorkerRef
     from .syzygy import ResultTables
@@ -46,9 +47,9 @@ class Searcher:
             self.root[ply].follow_ups = self.worker.histories.continuation[0]
 
         self.network, self.worker.weights = network, network.weights
-        for view in range(4):
+        for view in range(4 * KING_ZONES):
             memcpy(
-                self.worker.snapshots[view >> 1][view & 1].sums,
+                self.worker.snapshots[view & 1][view >> 1].sums,
                 network.weights.biases,
                 cython.sizeof(network.weights.biases),
             )

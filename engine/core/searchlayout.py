@@ -9,7 +9,7 @@ import cython
 from .constants import FIFTY_MOVES, KIND_SLOTS, MAX_MOVES, MAX_PLY, PIECE_SLOTS
 from .hints import Span, Struct
 from .layout import Bitboard, Board, BoardRef, Count, Depth, Key, MoveBuffer, MoveCode, Score
-from .netshape import HIDDEN, INPUTS, OUTPUT_BUCKETS
+from .netshape import HIDDEN, INPUTS, KING_ZONES, OUTPUT_BUCKETS
 from .syzygylayout import EndingsRef
 from .tunables import CORRECTION_SLOTS
 
@@ -34,7 +34,7 @@ Reductions = Annotated[list[list[list[cython.short]]], 2, 64, 64]  # noisy or no
 
 
 class Weights(Struct):
-    hidden: Annotated[list[list[cython.short]], INPUTS, HIDDEN]
+    hidden: Annotated[list[list[cython.short]], KING_ZONES * INPUTS, HIDDEN]
     biases: Annotated[list[cython.short], HIDDEN]
     output: Annotated[list[list[list[cython.short]]], OUTPUT_BUCKETS, 2, HIDDEN]  # the mover's sums first
     output_biases: Annotated[list[cython.short], OUTPUT_BUCKETS]
@@ -135,7 +135,7 @@ class Worker(Struct):
 
     # These two come first, which aligns them for vector instructions.
     sums: Annotated[list[list[list[cython.short]]], MAX_PLY + 1, 2, HIDDEN]
-    snapshots: Annotated[list[list[Snapshot]], 2, 2]  # by colour and its king's half of the board
+    snapshots: Annotated[list[list[Snapshot]], 2, 2 * KING_ZONES]  # by colour, its king's zone and half
     weights: WeightsRef
     frames: Annotated[list[Frame], FRAMES_BELOW_ROOT + MAX_PLY + 3]
     keys: Annotated[list[Key], FIFTY_MOVES + MAX_PLY + 1]  # the root's is at FIFTY_MOVES

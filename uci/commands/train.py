@@ -90,6 +90,12 @@ def configure(parser: Parser) -> None:
     )
     group.add_argument("--rate", type=real_number(1e-6, 1), default=0.002, help="default: 0.002")
     group.add_argument("--decay", type=real_number(0, 1), default=0.05, help="default: 0.05")
+    group.add_argument(
+        "--device",
+        choices=["auto", "cpu", "gpu"],
+        default="auto",
+        help="default: auto, a GPU if PyTorch is installed and finds one",
+    )
 
 
 def _files(folder: Path, suffix: str) -> list[Path]:
@@ -144,15 +150,15 @@ def _label(arguments: Arguments, context: Context) -> None:
 
 
 def _fit(arguments: Arguments, context: Context) -> None:
-    from coachwhip.engine.training.fitting import Fitting, Recipe
+    from coachwhip.engine.training.fitting import Fitting, Recipe, choose_gpu
 
     output = arguments.output or arguments.folder / "network.nnue"
     recipe = Recipe(
         *(getattr(arguments, name) for name in ("hidden", "epochs", "batch", "rate", "decay", "seed"))
     )
-    fitting = Fitting(
-        _files(arguments.folder, ".samples"), recipe, arguments.folder / f"{output.stem}.checkpoint"
-    )
+    files, gpu = _files(arguments.folder, ".samples"), choose_gpu(arguments.device)
+    fitting = Fitting(files, recipe, arguments.folder / f"{output.stem}.checkpoint", gpu)
+    context.remark(f"Fitting {len(fitting.families)} families on {f'the GPU ({gpu})' if gpu else 'the CPU'}")
     with context.progress("fit") as progress:
         for epoch in fitting.epochs(context.stop, progress):
             context.say(f"Epoch {epoch.number}: loss {epoch.loss:.6f}, held out {epoch.held_out_loss:.6f}")

@@ -1,0 +1,15 @@
+"""The numbers of the descent, which the compiled trainer and the one for a GPU share."""
+
+# core: declarations
+
+MAX_FAMILY = 64  # any further samples of a family are left out
+
+# How far the errors of a family's samples go together. Least squares that allows for it learns more from
+# how siblings differ, which is what a search asks, and less of what they share, which is easy to memorise.
+KINSHIP_PERCENT = 50
+
+# Adam's running means of the gradient and of its square reach back about this many steps.
+MEAN_STEPS = 10
+SQUARE_STEPS = 1000
+
+ZONE_RATE_PERCENT = 50  # a zone's own weights see few samples, so they move less than the shared ones
