@@ -11,7 +11,7 @@ from pathlib import Path
 
 from coachwhip.engine.core.netshape import KING_ZONES
 from coachwhip.engine.files import replacing
-from coachwhip.engine.training.weights import layout
+from coachwhip.engine.training.weights import layout, zeros
 
 FORMAT = 2
 
@@ -30,8 +30,8 @@ def _with_zones(state: "array[float]", width: int) -> "array[float]":
     parts = layout(width)
     size = parts.zones.start
     weights, means, squares = state[:size], state[size : 2 * size], state[2 * size :]
-    zeros = array("f", [0]) * (parts.zones.stop - size)
-    return weights + zeros + means + zeros + squares + squares[parts.shared] * KING_ZONES
+    nothing = zeros(parts.zones.stop - size)
+    return weights + nothing + means + nothing + squares + squares[parts.shared] * KING_ZONES
 
 
 def read_checkpoint(path: Path, job: Job) -> tuple[int, "array[float]"]:

@@ -25,7 +25,7 @@ from coachwhip.engine.core.netshape import (
 )
 from coachwhip.engine.core.trainer import bucket_table, input_table
 from coachwhip.engine.training.samples import SAMPLE_SIZE
-from coachwhip.engine.training.weights import layout
+from coachwhip.engine.training.weights import layout, zeros
 
 # The bytes of a sample: see core/samplelayout.py.
 OCCUPIED, PIECES, SCORE, TURN, STARTS_FAMILY = slice(0, 8), slice(8, 24), 24, 26, 27
@@ -57,7 +57,7 @@ class GpuDescent:
         self.limits[self.parts.output.start : self.parts.output_biases.stop] = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
 
     def state(self) -> "array[float]":
-        state = array("f", [0]) * self.values.numel()
+        state = zeros(self.values.numel())
         torch.frombuffer(state, dtype=torch.float32).copy_(self.values.flatten())
         return state
 

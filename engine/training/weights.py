@@ -31,12 +31,16 @@ def layout(width: int) -> Layout:
     return Layout(*(slice(*ends) for ends in pairwise(accumulate(sizes, initial=0))))
 
 
+def zeros(count: int) -> "array[float]":
+    return array("f", bytes(4 * count))
+
+
 def first_state(width: int, rng: random.Random) -> "array[float]":
     """All zones start alike, and so do all buckets. The optimiser's two running means start at 0."""
     shared = [rng.gauss(0, 0.03) for _ in range(INPUTS * width)]
     output = [rng.gauss(0, 0.05) for _ in range(2 * width)]
     state = array("f", shared + [0.1] * width + output * OUTPUT_BUCKETS)
-    return state + array("f", [0]) * (3 * layout(width).zones.stop - len(state))
+    return state + zeros(3 * layout(width).zones.stop - len(state))
 
 
 def quantised(state: "array[float]", width: int) -> bytes:
