@@ -9,10 +9,9 @@ examples:
 """
 
 import os
-import sys
 from functools import partial
 
-from coachwhip.engine import Engine, Game, Limits, Line, read_pgn, write_pgn
+from coachwhip.engine import Engine, Game, Limits, Line, write_pgn
 from coachwhip.engine.core.constants import MAX_DEPTH
 from coachwhip.engine.jobs import local_workers, run_in_order, usable_cores
 from coachwhip.engine.pgn import complaint
@@ -20,6 +19,7 @@ from coachwhip.engine.review import annotate, score_text
 from coachwhip.engine.search import MAX_LINES, MAX_THREADS
 from coachwhip.uci.arguments import SECONDS, Arguments, Parser, add_position, add_threads, whole_number
 from coachwhip.uci.context import Context
+from coachwhip.uci.gamefile import numbered_games
 from coachwhip.uci.version import NAME
 
 POSITION_SECONDS = 5.0
@@ -76,15 +76,13 @@ def _show_position(limits: Limits, arguments: Arguments, context: Context) -> No
 
 def _annotate_file(limits: Limits, arguments: Arguments, context: Context) -> int:
     """A broken game is reported, and then nothing takes the place of an existing --output."""
-    if arguments.fen or (arguments.file == "-" and context.in_session):
-        raise ValueError("analyse takes a position or a file, and in a session no stdin")
-    games = list(read_pgn(sys.stdin.buffer if arguments.file == "-" else arguments.file))
-    if not games:
-        raise ValueError(f"there is no game in {arguments.file}")
-    for number, game in enumerate(games, 1):
+    if arguments.fen:
+        raise ValueError("analyse takes a position or a file, not both")
+    games = list(numbered_games(arguments.file, context))
+    for source, number, game in games:
         if game.illegal:
-            context.remark(f"{complaint(arguments.file, number, game)}; the game is left out")
-    sound = [game for game in games if not game.illegal]
+            context.remark(f"{complaint(source, number, game)}; the game is left out")
+    sound = [game for _, _, game in games if not game.illegal]
     if len(sound) < len(games) and arguments.output and os.path.isfile(arguments.output):
         raise ValueError(f"{arguments.output} exists, and is not replaced by a file that lacks games")
     tasks = (partial(annotate, game, limits) for game in sound)

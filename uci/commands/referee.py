@@ -7,15 +7,15 @@ examples:
 """
 
 import json
-import sys
 import time
 from collections.abc import Iterator
 
 from coachwhip.engine import BLACK, WHITE
 from coachwhip.engine.game import Game
-from coachwhip.engine.pgn import complaint, one_line, read_moves, read_pgn
+from coachwhip.engine.pgn import complaint, one_line, read_moves
 from coachwhip.uci.arguments import Arguments, Parser, add_position
 from coachwhip.uci.context import Context
+from coachwhip.uci.gamefile import numbered_games
 
 FLUSH_SECONDS = 0.05
 
@@ -35,13 +35,7 @@ def _games(arguments: Arguments, context: Context) -> Iterator[tuple[str, int, G
     elif arguments.fen or arguments.chess960:
         raise ValueError("--fen and --chess960 go with --moves: a file's games have their own tags")
     for name in arguments.files:
-        if name == "-" and context.in_session:
-            raise ValueError("stdin belongs to the session: name a file")
-        number = 0
-        for number, game in enumerate(read_pgn(sys.stdin.buffer if name == "-" else name), 1):
-            yield "stdin" if name == "-" else name, number, game
-        if not number:
-            raise ValueError(f"there is no game in {'stdin' if name == '-' else name}")
+        yield from numbered_games(name, context)
 
 
 def _as_text(file: str, number: int, game: Game) -> str:
