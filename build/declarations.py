@@ -10,7 +10,7 @@ def popcount(bits: Bitboard) -> int: ...  a function of the header named like th
 """
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
 
 C_NAMES = {
@@ -42,9 +42,11 @@ def _declare(kind: ast.expr, name: str) -> str:
     raise SyntaxError(f"line {kind.lineno}: no C type for {ast.unparse(kind)}")
 
 
-def _lines(module: ast.Module, header: str) -> Iterator[str]:
+def _lines(module: ast.Module, header: str, variables: Container[str]) -> Iterator[str]:
     for statement in module.body:
         match statement:
+            case ast.Assign(targets=[ast.Name(id=name)], value=value) if name in variables:
+                yield f"cdef int {name} = {ast.unparse(value)}"
             case ast.Assign(targets=[ast.Name(id=name)], value=value) if name.isupper():
                 yield f"cdef enum:\n    {name} = {ast.unparse(value)}"
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
@@ -59,6 +61,7 @@ def _lines(module: ast.Module, header: str) -> Iterator[str]:
                 yield f'cdef extern from "{header}" nogil:\n    {_declare(result, name)}({parameters})'
 
 
-def translate(path: Path) -> str:
+def translate(path: Path, variables: Container[str] = ()) -> str:
+    """The constants named in `variables` can be changed while the program runs."""
     module = ast.parse(path.read_text(encoding="utf-8"), path)
-    return "".join(f"{line}\n" for line in _lines(module, f"{path.stem}.h"))
+    return "".join(f"{line}\n" for line in _lines(module, f"{path.stem}.h", variables))

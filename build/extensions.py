@@ -2,6 +2,7 @@
 
 COACHWHIP_BUILDS=v3 (or portable) compiles one build alone, which halves the wait while developing.
 COACHWHIP_SANITIZE=1 adds bounds checks, AddressSanitizer and UndefinedBehaviorSanitizer.
+COACHWHIP_TUNE=1 makes the search's tunables variables, for tune.py.
 """
 
 import os
@@ -57,7 +58,7 @@ class BuildCore(build_ext):
             if checked := bool(os.environ.get("COACHWHIP_SANITIZE")):
                 flags += ["-O0", "-g1", *SANITIZERS]
                 extension.extra_link_args = SANITIZERS
-            c_file = write_c(unit, OUTPUT, checked=checked)
+            c_file = write_c(unit, OUTPUT, checked=checked, tunable=bool(os.environ.get("COACHWHIP_TUNE")))
             # A file for each build gives each its own object file, and makes changed flags count.
             wrapper = OUTPUT / f"{unit}_{build}.c"
             text = f'/* {os.environ.get("CC", "")} {" ".join(flags)} */\n#include "{c_file.name}"\n'

@@ -6,11 +6,13 @@ that it imports from the core with `from .name import`, pasted into one namespac
 
 import ast
 import hashlib
+import re
 from pathlib import Path
 
 from declarations import translate
 
 CORE = Path(__file__).resolve().parent.parent / "engine" / "core"
+TUNABLES = CORE / "tunables.py"
 DECLARATIONS_MARK = "\n# core: declarations\n"
 CHECKER_ONLY = "hints"
 DIRECTIVES = {
@@ -68,24 +70,38 @@ def digest(unit: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def unit_source(unit: str) -> str:
+def tunable_names() -> list[str]:
+    """All but the size of an array, and the values that are copied into one."""
+    names = re.findall(r"^([A-Z_]+) =", TUNABLES.read_text(encoding="utf-8"), re.MULTILINE)
+    return [name for name in names if not name.endswith(("_SLOTS", "_VALUE"))]
+
+
+def _retune(names: list[str]) -> str:
+    settings = "".join(f"    global {name}; {name} = values.get({name!r}, {name})\n" for name in names)
+    return f"def retune(dict values):\n{settings}    fill_reductions()\n"
+
+
+def unit_source(unit: str, *, tunable: bool = False) -> str:
+    variables = tunable_names() if tunable and TUNABLES in modules(unit) else []
     declared, included = [], []
     for path in modules(unit):
         if DECLARATIONS_MARK in path.read_text(encoding="utf-8"):
-            declared.append(translate(path))
+            declared.append(translate(path, variables))
         else:
             included.append(f'include "{path.relative_to(CORE).as_posix()}"\n')
+    if variables:
+        included.append(_retune(variables))
     return "".join(["cimport cython\n", *declared, *included, f'SOURCE_DIGEST = "{digest(unit)}"\n'])
 
 
-def write_c(unit: str, folder: Path, *, checked: bool = False) -> Path:
+def write_c(unit: str, folder: Path, *, checked: bool = False, tunable: bool = False) -> Path:
     """Translates the unit to C in `folder`, unless that was already done for this source."""
     from Cython import __version__
     from Cython.Compiler import Main
 
     folder.mkdir(parents=True, exist_ok=True)
     pyx, c_file = folder / f"{unit}.pyx", folder / f"{unit}.c"
-    source = f"# Made for Cython {__version__}, checked={checked}\n{unit_source(unit)}"
+    source = f"# Made for Cython {__version__}, checked={checked}\n{unit_source(unit, tunable=tunable)}"
     if c_file.exists() and pyx.exists() and pyx.read_text(encoding="utf-8") == source:
         return c_file
     c_file.unlink(missing_ok=True)
