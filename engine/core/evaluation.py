@@ -1,7 +1,7 @@
 """The evaluation: an efficiently updatable network.
 
 Each side has a vector of sums over the men on the board. A move changes it by two to four rows of weights.
-A position in check is not evaluated, so its sums are worked out only if a later position needs them.
+The sums are worked out only when a position is evaluated, from the last one on the line that has them.
 """
 
 import cython
@@ -21,7 +21,7 @@ if not cython.compiled:
     )
     from .constants import BLACK, CASTLING, EN_PASSANT, KING, NO_MOVE, PAWN, PIECE_SLOTS, ROOK
     from .endgame import hunt_bare_king, is_bare_king_hunt
-    from .intrinsics import lowest_bit, map_pages, memcpy, popcount, unmap_pages
+    from .intrinsics import lowest_bit, map_pages, memcpy, popcount, prefetch, unmap_pages
     from .layout import BoardRef, Color, MoveCode, PieceCode, Score, Square
     from .netinputs import bucket_of, input_of, view_of
     from .netshape import HIDDEN, HIDDEN_ONE, INPUTS, OUTPUT_ONE, SEARCH_SCALE
@@ -34,6 +34,18 @@ if not cython.compiled:
 @cython.inline
 def row_of(weights: WeightsRef, color: Color, view: cython.int, piece: PieceCode, square: Square) -> Values:
     return weights.hidden[input_of(color, view, piece, square)]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def expect_rows(worker: WorkerRef, board: BoardRef, move: MoveCode) -> cython.void:
+    """Sends for the weights that an ordinary move brings in, as they are too many to stay in the cache."""
+    piece: PieceCode = board.squares[origin_of(move)]
+    for color in range(2):
+        row = row_of(worker.weights, color, view_of(color, king_of(board, color)), piece, target_of(move))
+        for line in range(HIDDEN // 32):
+            prefetch(cython.address(row[32 * line]))
 
 
 @cython.cfunc

@@ -4,22 +4,28 @@ import cython
 
 if not cython.compiled:
     from .board import is_noisy, origin_of, target_of, victim_of
+    from .constants import BLACK, NO_MOVE, WHITE
     from .layout import BoardRef, Depth, MoveCode, Score
     from .makemove import PAWN_GROUP
-    from .searchlayout import FrameRef, NodeRef, Values, WorkerRef
+    from .searchlayout import CORRECTION_GROUPS, LAST_MOVES_GROUP, FrameRef, NodeRef, Values, WorkerRef
     from .tunables import (
         CORRECTION_DEPTH_DIVISOR,
         CORRECTION_DIVISOR,
         CORRECTION_LIMIT,
         CORRECTION_MAX_STEP,
         CORRECTION_SLOTS,
+        HISTORY_BLAME_PERCENT,
         HISTORY_CAP,
         HISTORY_LIMIT,
         HISTORY_OFFSET,
         HISTORY_SLOPE,
         HISTORY_SURPRISE_MARGIN,
+        MOVES_CORRECTION_WEIGHT,
         PAWN_CORRECTION_WEIGHT,
         PIECE_CORRECTION_WEIGHT,
+        STATIC_HISTORY_CAP,
+        STATIC_HISTORY_OFFSET,
+        STATIC_HISTORY_SLOPE,
     )
 
 
@@ -74,15 +80,34 @@ def history_bonus(depth: Depth) -> cython.int:
 
 @cython.cfunc
 @cython.nogil
+@cython.inline
+def credit_follow_ups(frame: FrameRef, move: MoveCode, bonus: cython.int) -> cython.void:
+    slot = piece_square(cython.address(frame.board), move)
+    for back in range(1, 5):
+        if back != 3 and frame[-back].move:
+            nudge(cython.address(frame[-back].follow_ups[slot]), bonus, HISTORY_LIMIT)
+
+
+@cython.cfunc
+@cython.nogil
 def credit_move(worker: WorkerRef, frame: FrameRef, move: MoveCode, bonus: cython.int) -> cython.void:
     board: BoardRef = cython.address(frame.board)
     if is_noisy(board, move):
         nudge(noisy_entry(worker, board, move), bonus, HISTORY_LIMIT)
         return
     nudge(quiet_entry(worker, board, move), bonus, HISTORY_LIMIT)
-    for back in range(1, 5):
-        if back != 3 and frame[-back].move:
-            nudge(cython.address(frame[-back].follow_ups[piece_square(board, move)]), bonus, HISTORY_LIMIT)
+    credit_follow_ups(frame, move, bonus)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def learn_from_static(worker: WorkerRef, parent: FrameRef, swing: Score) -> cython.void:
+    """Credits a quiet move with what it did to the evaluation. `swing` is in the other side's favour."""
+    board: BoardRef = cython.address(parent.board)
+    if parent.move != NO_MOVE and not is_noisy(board, parent.move):
+        bonus: cython.int = max(-STATIC_HISTORY_CAP, min(-STATIC_HISTORY_SLOPE * swing, STATIC_HISTORY_CAP))
+        nudge(quiet_entry(worker, board, parent.move), bonus + STATIC_HISTORY_OFFSET, HISTORY_LIMIT)
 
 
 @cython.cfunc
@@ -96,24 +121,29 @@ def learn_from_cutoff(node: NodeRef) -> cython.void:
     credit_move(node.worker, node.frame, node.best_move, bonus)
     for index in range(node.failed_count):
         if quiet or is_noisy(node.board, node.failed[index]):
-            credit_move(node.worker, node.frame, node.failed[index], -bonus)
+            credit_move(node.worker, node.frame, node.failed[index], -bonus * HISTORY_BLAME_PERCENT // 100)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def correction_entry(worker: WorkerRef, board: BoardRef, group: cython.int) -> Values:
-    slot = board.group_keys[group] & (CORRECTION_SLOTS - 1)
+def correction_entry(worker: WorkerRef, frame: FrameRef, group: cython.int) -> Values:
+    board: BoardRef = cython.address(frame.board)
+    key = board.key ^ frame[-2].board.key if group == LAST_MOVES_GROUP else board.group_keys[group]
+    slot = key & (CORRECTION_SLOTS - 1)
     return cython.cast(Values, cython.address(worker.histories.correction[group][board.turn][slot]))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def correction_for(worker: WorkerRef, board: BoardRef) -> Score:
-    pieces = correction_entry(worker, board, 0)[0] + correction_entry(worker, board, 1)[0]
-    pawns = correction_entry(worker, board, PAWN_GROUP)[0]
-    return (PAWN_CORRECTION_WEIGHT * pawns + PIECE_CORRECTION_WEIGHT * pieces) // CORRECTION_DIVISOR
+def correction_for(worker: WorkerRef, frame: FrameRef) -> Score:
+    total = PIECE_CORRECTION_WEIGHT * (
+        correction_entry(worker, frame, BLACK)[0] + correction_entry(worker, frame, WHITE)[0]
+    )
+    total += PAWN_CORRECTION_WEIGHT * correction_entry(worker, frame, PAWN_GROUP)[0]
+    total += MOVES_CORRECTION_WEIGHT * correction_entry(worker, frame, LAST_MOVES_GROUP)[0]
+    return total // CORRECTION_DIVISOR
 
 
 @cython.cfunc
@@ -121,5 +151,5 @@ def correction_for(worker: WorkerRef, board: BoardRef) -> Score:
 def learn_correction(node: NodeRef) -> cython.void:
     error: Score = (node.best - node.frame.static) * node.depth // CORRECTION_DEPTH_DIVISOR
     error = max(-CORRECTION_MAX_STEP, min(error, CORRECTION_MAX_STEP))
-    for group in range(3):
-        nudge(correction_entry(node.worker, node.board, group), error, CORRECTION_LIMIT)
+    for group in range(CORRECTION_GROUPS):
+        nudge(correction_entry(node.worker, node.frame, group), error, CORRECTION_LIMIT)

@@ -3,16 +3,17 @@
 import cython
 
 if not cython.compiled:
-    from .board import is_dead
+    from .attacks import piece_attacks
+    from .board import encode_move, is_dead, kind_at, occupancy
     from .constants import FIFTY_MOVES, LEAST_WIN, NO_MOVE
-    from .evaluation import evaluate, sums_for
+    from .evaluation import evaluate, expect_rows
     from .history import correction_entry, correction_for, piece_square
     from .human import misjudgement_of
-    from .intrinsics import is_raised, monotonic_seconds, prefetch
+    from .intrinsics import is_raised, lowest_bit, monotonic_seconds, prefetch
     from .layout import BoardRef, MoveCode, Score
     from .makemove import TURN_KEY, likely_key_after, make_move, make_null_move
     from .movegen import has_legal_move
-    from .searchlayout import FrameRef, WorkerRef
+    from .searchlayout import CORRECTION_GROUPS, FrameRef, WorkerRef
     from .table import bucket_for
     from .tunables import FADE_PLIES, MAX_NETWORK_SCORE, NODES_BETWEEN_POLLS
 
@@ -45,16 +46,14 @@ def play(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> FrameRef:
         child.reversible = 0
         frame.follow_ups = worker.histories.continuation[0]
     else:
+        expect_rows(worker, board, move)
         make_move(cython.address(child.board), board, move)
         child.reversible = min(frame.reversible + 1, child.board.halfmove_clock)
         frame.follow_ups = worker.histories.continuation[piece_square(board, move)]
-    for group in range(3):
-        prefetch(correction_entry(worker, cython.address(child.board), group))
+    for group in range(CORRECTION_GROUPS):
+        prefetch(correction_entry(worker, child, group))
     frame.move = move
     child.sums[0] = child.sums[1] = cython.NULL
-    if not child.board.checkers:  # the time that this takes would else be spent waiting for the table
-        for color in range(2):
-            sums_for(worker, child, color)
     worker.keys[FIFTY_MOVES + child.ply] = child.board.key
     worker.nodes += 1
     if worker.nodes >= worker.next_poll:
@@ -82,6 +81,24 @@ def is_drawn(worker: WorkerRef, frame: FrameRef) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def can_repeat(frame: FrameRef) -> cython.bint:
+    """Whether one move leads back to a position of this line, so that the mover has a draw in hand."""
+    board: BoardRef = cython.address(frame.board)
+    ours = board.colors[board.turn]
+    for back in range(3, min(frame.reversible + 1, frame.ply), 2):
+        earlier: BoardRef = cython.address(frame[-back].board)
+        moved = ours ^ earlier.colors[board.turn]
+        if moved and earlier.colors[board.turn ^ 1] == board.colors[board.turn ^ 1]:
+            origin, target = lowest_bit(moved & ours), lowest_bit(moved & ~ours)
+            reach = piece_attacks(kind_at(board, origin), origin, occupancy(board))
+            if reach >> target & 1 and likely_key_after(board, encode_move(origin, target, 0)) == earlier.key:
+                return True
+    return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def extend_pv(frame: FrameRef, move: MoveCode) -> cython.void:
     frame.pv[0] = move
     for index in range(frame[1].pv_length):
@@ -99,14 +116,14 @@ def is_proven(score: Score) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def corrected(worker: WorkerRef, board: BoardRef, raw: Score) -> Score:
+def corrected(worker: WorkerRef, frame: FrameRef, raw: Score) -> Score:
     """The evaluation, faded as the fifty-move rule nears and corrected by what searches have found."""
     if abs(raw) > MAX_NETWORK_SCORE:
         return raw  # either would drown the small steps by which a bare king is hunted
-    score: Score = raw * (FADE_PLIES - min(board.halfmove_clock, FIFTY_MOVES)) // FADE_PLIES
-    score += correction_for(worker, board)
+    score: Score = raw * (FADE_PLIES - min(frame.board.halfmove_clock, FIFTY_MOVES)) // FADE_PLIES
+    score += correction_for(worker, frame)
     if worker.misjudgement:
-        score += misjudgement_of(worker, board)
+        score += misjudgement_of(worker, cython.address(frame.board))
     return max(1 - LEAST_WIN, min(score, LEAST_WIN - 1))
 
 
@@ -114,6 +131,4 @@ def corrected(worker: WorkerRef, board: BoardRef, raw: Score) -> Score:
 @cython.nogil
 def horizon_score(worker: WorkerRef, frame: FrameRef) -> Score:
     """The score where no frame is left to search on."""
-    return (
-        0 if frame.board.checkers else corrected(worker, cython.address(frame.board), evaluate(worker, frame))
-    )
+    return 0 if frame.board.checkers else corrected(worker, frame, evaluate(worker, frame))

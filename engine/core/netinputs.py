@@ -4,7 +4,10 @@ import cython
 
 if not cython.compiled:
     from .constants import WHITE
+    from .netlayout import Views
     from .netshape import INPUTS, OUTPUT_BUCKETS
+
+VIEWS = cython.declare(Views)
 
 
 @cython.cfunc
@@ -17,14 +20,22 @@ def zone_of(king: cython.int) -> cython.int:
 
 @cython.cfunc
 @cython.nogil
+def fill_views() -> cython.void:
+    for color in range(2):
+        for king in range(64):
+            turned: cython.int = (0 if color == WHITE else 56) ^ (7 if king & 4 else 0)
+            VIEWS[color][king] = INPUTS * zone_of(king ^ turned) + turned
+
+
+@cython.cfunc
+@cython.nogil
 @cython.inline
 def view_of(color: cython.int, king: cython.int) -> cython.int:
     """What to XOR a square with, so that `color` plays up the board with its king on the left half.
 
     The bits above those of a square hold the first row of the king's zone.
     """
-    turned: cython.int = (0 if color == WHITE else 56) ^ (7 if king & 4 else 0)
-    return INPUTS * zone_of(king ^ turned) + turned
+    return VIEWS[color][king]
 
 
 @cython.cfunc
@@ -39,3 +50,6 @@ def input_of(color: cython.int, view: cython.int, piece: cython.int, square: cyt
 @cython.inline
 def bucket_of(men_count: cython.int) -> cython.int:
     return min((men_count - 2) // 4, OUTPUT_BUCKETS - 1)
+
+
+fill_views()

@@ -17,13 +17,29 @@ if not cython.compiled:
         UPPER_BOUND,
     )
     from .evaluation import evaluate
-    from .history import credit_move, history_bonus, learn_correction, learn_from_cutoff
+    from .history import (
+        correction_for,
+        credit_move,
+        history_bonus,
+        learn_correction,
+        learn_from_cutoff,
+        learn_from_static,
+    )
     from .layout import Depth, MoveCode, Score
-    from .line import corrected, extend_pv, horizon_score, is_drawn, is_proven
+    from .line import can_repeat, corrected, extend_pv, horizon_score, is_drawn, is_proven
     from .searchlayout import REMEMBERED_MOVES, FrameRef, NodeRef
     from .syzygy import may_be_in_tables, probe_result
     from .table import recall, settles, shift_win, store
-    from .tunables import TABLE_TRUST_CLOCK, TABLEBASE_DEPTH_BONUS
+    from .tunables import (
+        HINDSIGHT_DEEPER_REDUCTION,
+        HINDSIGHT_DEEPER_SWING,
+        HINDSIGHT_SHALLOWER_SWING,
+        REFUTATION_CUT_NODE_PERCENT,
+        REFUTATION_SURPRISE_MARGIN,
+        REFUTATION_SURPRISE_PERCENT,
+        TABLE_TRUST_CLOCK,
+        TABLEBASE_DEPTH_BONUS,
+    )
 
 
 @cython.cfunc
@@ -36,6 +52,8 @@ def line_ends(node: NodeRef) -> cython.bint:
     if frame.ply == 0:
         return False
     if node.worker.stopped or is_drawn(node.worker, frame):
+        return True
+    if node.beta <= 0 and not node.is_pv and not node.excluded and can_repeat(frame):
         return True
     if frame.ply >= MAX_PLY:
         node.best = horizon_score(node.worker, frame)
@@ -102,17 +120,34 @@ def assess(node: NodeRef) -> cython.void:
     frame[2].cutoffs = 0
     if node.board.checkers:
         node.raw_static = node.estimate = frame.static = NO_SCORE
-        node.improving = False
+        node.improving, node.doubt = False, 0
         return
     node.raw_static = evaluate(node.worker, frame) if found.static == NO_SCORE else found.static
     if found.depth < 0 and not node.excluded:
         store(node.worker.table, found, node.board.key, NO_MOVE, NO_SCORE, node.raw_static, 0, 0)
-    frame.static = corrected(node.worker, node.board, node.raw_static)
+    frame.static = corrected(node.worker, frame, node.raw_static)
+    node.doubt = abs(correction_for(node.worker, frame))
     node.estimate = (
         found.score if settles(found, frame.static) and not is_proven(found.score) else frame.static
     )
     earlier: Score = frame[-4].static if frame[-2].static == NO_SCORE else frame[-2].static
     node.improving = earlier == NO_SCORE or frame.static > earlier
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def review_last_move(node: NodeRef) -> cython.void:
+    """The static scores before and after it tell how good the move was, and if it deserved its reduction."""
+    parent: FrameRef = cython.address(node.frame[-1])
+    if node.excluded or node.frame.static == NO_SCORE or parent.static == NO_SCORE:
+        return
+    swing: Score = node.frame.static + parent.static
+    learn_from_static(node.worker, parent, swing)
+    if parent.reduction >= HINDSIGHT_DEEPER_REDUCTION and swing < HINDSIGHT_DEEPER_SWING:
+        node.depth += 1
+    elif parent.reduction > 0 and node.depth > 1 and swing > HINDSIGHT_SHALLOWER_SWING:
+        node.depth -= 1
 
 
 @cython.cfunc
@@ -171,7 +206,7 @@ def conclude(node: NodeRef) -> Score:
         bound = LOWER_BOUND
         frame.cutoffs += 1
         learn_from_cutoff(node)
-    elif bound == UPPER_BOUND and node.expects_cutoff:
+    elif bound == UPPER_BOUND:
         credit_refutation(node, cython.address(frame[-1]))
     if node.excluded:
         return node.best
@@ -186,6 +221,9 @@ def conclude(node: NodeRef) -> Score:
 @cython.nogil
 @cython.inline
 def credit_refutation(node: NodeRef, parent: FrameRef) -> cython.void:
-    """The opponent's last move was expected to fail, and we have found no answer to it."""
-    if parent.move != NO_MOVE and not is_noisy(cython.address(parent.board), parent.move):
-        credit_move(node.worker, parent, parent.move, history_bonus(node.depth) // 2)
+    """We have no answer to the opponent's last move. That counts where one was to be expected."""
+    percent: cython.int = REFUTATION_CUT_NODE_PERCENT if node.expects_cutoff else 0
+    if node.frame.static != NO_SCORE and node.best < node.frame.static - REFUTATION_SURPRISE_MARGIN:
+        percent += REFUTATION_SURPRISE_PERCENT
+    if percent and parent.move != NO_MOVE and not is_noisy(cython.address(parent.board), parent.move):
+        credit_move(node.worker, parent, parent.move, history_bonus(node.depth) * percent // 100)

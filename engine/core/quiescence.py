@@ -3,17 +3,32 @@
 import cython
 
 if not cython.compiled:
-    from .board import is_noisy
+    from .board import checks_directly, is_noisy
     from .constants import LEAST_WIN, LOWER_BOUND, MATE, MAX_PLY, NO_MOVE, NO_SCORE, UPPER_BOUND
     from .evaluation import evaluate
-    from .exchange import wins_at_least
+    from .exchange import gain_of, wins_at_least
     from .human import overlooks
     from .layout import BoardRef, MoveCode, Score
-    from .line import corrected, expect, extend_pv, horizon_score, is_drawn, is_proven, play
+    from .line import can_repeat, corrected, expect, extend_pv, horizon_score, is_drawn, is_proven, play
     from .picker import next_move, start_picking
     from .searchlayout import BAD_NOISY, FrameRef, PickerRef, Recalled, WorkerRef
     from .table import recall, settles, shift_win, store
-    from .tunables import QUIESCENCE_FUTILITY_MARGIN, QUIESCENCE_MAX_MOVES
+    from .tunables import (
+        GAIN_PERCENT,
+        QUIESCENCE_FUTILITY_MARGIN,
+        QUIESCENCE_MAX_MOVES,
+        QUIESCENCE_TRUST_PERCENT,
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def tempered(score: Score, beta: Score) -> Score:
+    """So shallow a look earns only part of what it found beyond beta."""
+    if score <= beta or is_proven(score) or is_proven(beta):
+        return score
+    return beta + (score - beta) * QUIESCENCE_TRUST_PERCENT // 100
 
 
 @cython.cfunc
@@ -23,7 +38,7 @@ def quiesce(worker: WorkerRef, frame: FrameRef, alpha: Score, beta: Score, is_pv
     board: BoardRef = cython.address(frame.board)
     frame.pv_length = 0
     worker.selective_depth = max(worker.selective_depth, frame.ply)
-    if worker.stopped or is_drawn(worker, frame):
+    if worker.stopped or is_drawn(worker, frame) or (beta <= 0 and not is_pv and can_repeat(frame)):
         return 0
     if frame.ply >= MAX_PLY:
         return horizon_score(worker, frame)
@@ -39,12 +54,12 @@ def quiesce(worker: WorkerRef, frame: FrameRef, alpha: Score, beta: Score, is_pv
     frame.static = NO_SCORE
     if not board.checkers:
         raw = evaluate(worker, frame) if found.static == NO_SCORE else found.static
-        frame.static = corrected(worker, board, raw)
+        frame.static = corrected(worker, frame, raw)
         best = found.score if settles(found, frame.static) and not is_proven(found.score) else frame.static
         if best >= beta:
             if found.depth < 0:
                 store(worker.table, found, board.key, NO_MOVE, best, raw, 0, LOWER_BOUND)
-            return best
+            return tempered(best, beta)
         alpha = max(alpha, best)
 
     picker: PickerRef = cython.address(frame.pickers[0])
@@ -64,6 +79,10 @@ def quiesce(worker: WorkerRef, frame: FrameRef, alpha: Score, beta: Score, is_pv
             if hope <= alpha and not wins_at_least(board, move, 1):
                 best = max(best, hope)
                 continue
+            hope += gain_of(board, move) * GAIN_PERCENT // 100
+            if hope <= alpha and not checks_directly(board, move):
+                best = max(best, hope)
+                continue
             if worker.oversight and overlooks(worker, frame, move):
                 continue
         tried += 1
@@ -77,6 +96,7 @@ def quiesce(worker: WorkerRef, frame: FrameRef, alpha: Score, beta: Score, is_pv
                 extend_pv(frame, move)
         picker.skip_quiets |= best > -LEAST_WIN
 
+    best = tempered(best, beta)
     bound = LOWER_BOUND if best >= beta else UPPER_BOUND
     store(worker.table, found, board.key, best_move, shift_win(best, frame.ply), raw, 0, bound)
     return best

@@ -6,7 +6,7 @@ if not cython.compiled:
     from .board import has_pieces, is_noisy
     from .constants import INFINITE_SCORE, LOWER_BOUND, MAX_DEPTH, NO_MOVE, NO_SCORE
     from .exchange import wins_at_least
-    from .history import noisy_entry, quiet_history
+    from .history import credit_follow_ups, history_bonus, noisy_entry, quiet_history
     from .layout import Depth, MoveCode, Score
     from .line import expect, is_proven, play
     from .node import (
@@ -16,28 +16,34 @@ if not cython.compiled:
         line_ends,
         record,
         remember,
+        review_last_move,
         table_decides,
         tablebase_decides,
     )
     from .picker import next_move, start_picking
     from .quiescence import quiesce
     from .searchlayout import BAD_NOISY, FrameRef, Node, NodeRef, PickerRef, WorkerRef
-    from .selectivity import is_hopeless, late_move_reduction
+    from .selectivity import is_hopeless, is_underrated, late_move_reduction
     from .tunables import (
         DEEPER_MARGIN,
         DOUBLE_EXTENSION_MARGIN,
         NO_TABLE_MOVE_MIN_DEPTH,
         NULL_MOVE_DEPTH_DIVISOR,
+        NULL_MOVE_MARGIN,
         NULL_MOVE_MAX_SURPLUS_PLIES,
         NULL_MOVE_MIN_DEPTH,
         NULL_MOVE_REDUCTION,
+        NULL_MOVE_SLACK,
         NULL_MOVE_SURPLUS_DIVISOR,
         NULL_MOVE_VERIFY_DEPTH,
         PROBCUT_MARGIN,
         PROBCUT_MIN_DEPTH,
         PROBCUT_REDUCTION,
+        REVERSE_FUTILITY_DOUBT_PERCENT,
+        REVERSE_FUTILITY_IMPROVING,
         REVERSE_FUTILITY_MARGIN,
         REVERSE_FUTILITY_MAX_DEPTH,
+        SECOND_LOOK_PERCENT,
         SHALLOWER_MARGIN,
         SINGULAR_MARGIN_SIXTEENTHS,
         SINGULAR_MIN_DEPTH,
@@ -75,6 +81,7 @@ def search(
     if line_ends(node) or table_decides(node) or (worker.endings and tablebase_decides(node)):
         return node.best
     assess(node)
+    review_last_move(node)
     if may_guess(node) and (far_ahead(node) or passing_holds(node) or capture_refutes(node)):
         return node.best
     if node.recalled.move == NO_MOVE and depth >= NO_TABLE_MOVE_MIN_DEPTH and (node.is_pv or expects_cutoff):
@@ -108,6 +115,8 @@ def search_moves(node: NodeRef) -> cython.bint:
             depth += singular_extension(node, move)
             if node.best >= node.beta:
                 return False
+        elif is_underrated(node, move):
+            depth += 1
         nodes_before = worker.nodes
         score = search_move(node, move, depth, noisy, history)
         if worker.stopped:
@@ -129,11 +138,15 @@ def search_move(
     score: Score = INFINITE_SCORE
     if node.depth >= 2 and node.moves_seen > 1 + node.is_pv:
         reduced: Depth = max(1, min(depth - late_move_reduction(node, noisy, history), depth))
+        node.frame.reduction = depth - reduced
         score = -null_window(worker, child, reduced, -node.alpha, True)
+        node.frame.reduction = 0
         if score > node.alpha and reduced < depth:
             depth += (score > node.best + DEEPER_MARGIN) - (score < node.best + SHALLOWER_MARGIN)
             if depth > reduced:
                 score = -null_window(worker, child, depth, -node.alpha, not node.expects_cutoff)
+            if not noisy and score > node.alpha:
+                credit_follow_ups(node.frame, move, history_bonus(depth) * SECOND_LOOK_PERCENT // 100)
     elif node.moves_seen > 1 or not node.is_pv:
         score = -null_window(worker, child, depth, -node.alpha, not node.expects_cutoff)
     if node.is_pv and score > node.alpha:
@@ -169,7 +182,8 @@ def may_guess(node: NodeRef) -> cython.bint:
 def far_ahead(node: NodeRef) -> cython.bint:
     """Reverse futility."""
     node.best = (node.estimate + node.beta) // 2
-    margin: Score = REVERSE_FUTILITY_MARGIN * (node.depth - node.improving)
+    margin: Score = REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
+    margin = max(margin + node.doubt * REVERSE_FUTILITY_DOUBT_PERCENT // 100, 0)
     return node.depth <= REVERSE_FUTILITY_MAX_DEPTH and node.estimate - margin >= node.beta
 
 
@@ -180,6 +194,8 @@ def passing_holds(node: NodeRef) -> cython.bint:
     """The null move. Against zugzwang it needs pieces, and at great depth a search that bears it out."""
     worker, frame = node.worker, node.frame
     if frame[-1].move == NO_MOVE or node.depth < NULL_MOVE_MIN_DEPTH or node.estimate < node.beta:
+        return False
+    if frame.static + NULL_MOVE_SLACK * node.depth < node.beta + NULL_MOVE_MARGIN:
         return False
     if not has_pieces(node.board, node.board.turn):
         return False

@@ -16,6 +16,8 @@ from .tunables import CORRECTION_SLOTS
 BUCKET_ENTRIES = 3
 PIECE_SQUARES = PIECE_SLOTS * 64
 REMEMBERED_MOVES = 32
+LAST_MOVES_GROUP = 3  # corrections go by the board's three group keys, and by the last two moves
+CORRECTION_GROUPS = 4
 FRAMES_BELOW_ROOT = 4  # so that looking back a few plies needs no test
 
 # The stages of the move picker, in order.
@@ -113,6 +115,7 @@ class Frame(Struct):
     move: MoveCode  # being searched from here
     follow_ups: Values  # the continuation history of that move
     sums: Annotated[list[Values], 2]  # the network's for each side, or NULL until they are needed
+    reduction: Depth  # of that move, while it is searched reduced
     killer: MoveCode
     cutoffs: cython.int
     pv_length: cython.int
@@ -127,7 +130,7 @@ class Histories(Struct):
     quiet: Annotated[list[list[list[cython.short]]], 2, 4, 4096]  # colour, which ends are attacked, move
     noisy: Annotated[list[list[cython.short]], PIECE_SQUARES, KIND_SLOTS]
     continuation: Annotated[list[list[cython.short]], PIECE_SQUARES, PIECE_SQUARES]
-    correction: Annotated[list[list[list[cython.short]]], 3, 2, CORRECTION_SLOTS]  # key group, colour, key
+    correction: Annotated[list[list[list[cython.short]]], CORRECTION_GROUPS, 2, CORRECTION_SLOTS]
 
 
 class Worker(Struct):
@@ -182,6 +185,7 @@ class Node(Struct):
     recalled: Recalled
     raw_static: Score
     estimate: Score  # the static score, improved by the table's
+    doubt: Score  # how far the static score had to be corrected
     improving: cython.bint
     best: Score
     floor: Score  # a tablebase win holds the score up, and a loss holds it down

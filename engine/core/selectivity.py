@@ -6,20 +6,25 @@ import cython
 
 if not cython.compiled:
     from .board import checks_directly, has_pieces, is_noisy
-    from .constants import LEAST_WIN, NO_MOVE
-    from .exchange import wins_at_least
+    from .constants import LEAST_WIN, LOWER_BOUND, NO_MOVE
+    from .exchange import gain_of, wins_at_least
     from .human import overlooks
-    from .layout import Depth, MoveCode
+    from .layout import Depth, MoveCode, Score
     from .searchlayout import GOOD_NOISY, NodeRef, PickerRef, Reductions
     from .tunables import (
         EASY_CHILDREN_CUTOFFS,
         FUTILITY_BASE,
         FUTILITY_MARGIN,
         FUTILITY_MAX_DEPTH,
+        GAIN_PERCENT,
         HISTORY_PRUNING_MARGIN,
         HISTORY_PRUNING_MAX_DEPTH,
         LATE_MOVE_BASE,
+        LATE_MOVE_IMPROVING_PERCENT,
+        LATE_MOVE_PERCENT,
         NOISY_EXCHANGE_MARGIN,
+        NOISY_FUTILITY_MARGIN,
+        NOISY_FUTILITY_MAX_DEPTH,
         NOISY_HISTORY_DIVISOR,
         NOISY_REDUCTION_BASE,
         NOISY_REDUCTION_SLOPE,
@@ -27,13 +32,17 @@ if not cython.compiled:
         QUIET_HISTORY_DIVISOR,
         QUIET_REDUCTION_BASE,
         QUIET_REDUCTION_SLOPE,
+        REDUCTION_AFTER_BEST_MOVE,
         REDUCTION_AT_CUT_NODE,
         REDUCTION_EASY_CHILDREN,
         REDUCTION_LESS_FOR_CHECK,
+        REDUCTION_LESS_FOR_DOUBT,
         REDUCTION_LESS_ON_PV,
         REDUCTION_NOISY_TABLE_MOVE,
         REDUCTION_NOT_IMPROVING,
         REDUCTION_UNIT,
+        SINGULAR_MIN_DEPTH,
+        UNDERRATED_MARGIN,
     )
 
 REDUCTIONS = cython.declare(Reductions)
@@ -68,7 +77,9 @@ def plain_reduction(node: NodeRef, noisy: cython.bint, history: cython.int) -> c
 @cython.inline
 def late_move_reduction(node: NodeRef, noisy: cython.bint, history: cython.int) -> Depth:
     """The plies to take off the move that has just been played."""
-    reduction = plain_reduction(node, noisy, history)
+    reduction = plain_reduction(node, noisy, history) - REDUCTION_LESS_FOR_DOUBT * node.doubt
+    if node.best_move != NO_MOVE:
+        reduction += REDUCTION_AFTER_BEST_MOVE
     if node.expects_cutoff:
         reduction += REDUCTION_AT_CUT_NODE
     if not node.improving:
@@ -87,6 +98,29 @@ def late_move_reduction(node: NodeRef, noisy: cython.bint, history: cython.int) 
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def is_underrated(node: NodeRef, move: MoveCode) -> cython.bint:
+    """Too shallow to test for a singular move: the table's has cut off, though the evaluation is too low."""
+    if move != node.recalled.move or not node.expects_cutoff or node.depth >= SINGULAR_MIN_DEPTH:
+        return False
+    if node.recalled.bound != LOWER_BOUND or node.frame.ply >= 2 * node.worker.root_depth:
+        return False
+    return node.frame.static <= node.alpha - UNDERRATED_MARGIN
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def is_futile_capture(node: NodeRef, move: MoveCode) -> cython.bint:
+    hope: Score = node.frame.static + gain_of(node.board, move) * GAIN_PERCENT // 100
+    return (
+        node.depth <= NOISY_FUTILITY_MAX_DEPTH
+        and hope + NOISY_FUTILITY_MARGIN * (node.depth + 1) <= node.alpha
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def is_hopeless(
     node: NodeRef, picker: PickerRef, move: MoveCode, noisy: cython.bint, history: cython.int
 ) -> cython.bint:
@@ -100,9 +134,13 @@ def is_hopeless(
         return True
     if not has_pieces(node.board, node.board.turn):
         return False
-    if node.moves_seen >= (LATE_MOVE_BASE + node.depth * node.depth) // (2 - node.improving):
+    patience: cython.int = LATE_MOVE_IMPROVING_PERCENT if node.improving else LATE_MOVE_PERCENT
+    if node.moves_seen >= (LATE_MOVE_BASE + node.depth * node.depth) * patience // 100:
         picker.skip_quiets = True
-    if noisy or checks_directly(node.board, move):
+    checks: cython.bint = checks_directly(node.board, move)
+    if noisy and not checks and is_futile_capture(node, move):
+        return True
+    if noisy or checks:
         return picker.stage > GOOD_NOISY and not wins_at_least(
             node.board, move, -NOISY_EXCHANGE_MARGIN * node.depth
         )
