@@ -15,8 +15,8 @@ LEVELS = {
     900: Handicap(60, 110, 500),
     1500: Handicap(200, 40, 300),
     1850: Handicap(800, 18, 170),
-    2100: Handicap(4000, 4, 55),
-    2500: Handicap(30000, 0, 0),
+    2100: Handicap(3600, 4, 60),
+    2500: Handicap(27000, 0, 0),
 }
 MIN_ELO, MAX_ELO = min(LEVELS), max(LEVELS)
 

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 
 import pytest
+import tune
 import units
 from support import ROOT, output, refusal
 
@@ -63,3 +64,16 @@ def test_the_python_examples_of_the_docs_run(page):
     text = (ROOT / page).read_text(encoding="utf-8").replace("```\n", "\n")
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(text, {}, page, page, 0))
     assert result.attempted and not result.failed
+
+
+def test_a_tuning_build_has_variables_but_keeps_its_array_sizes():
+    plain, tunable = units.unit_source("chess"), units.unit_source("chess", tunable=True)
+    assert "cdef int FUTILITY_MARGIN = " in tunable and "cdef int FUTILITY_MARGIN" not in plain
+    assert "cdef int CORRECTION_SLOTS" not in tunable
+    assert units.unit_source("puzzles", tunable=True) == units.unit_source("puzzles")
+
+
+def test_the_tuner_moves_towards_the_winner_and_never_to_a_divisor_of_0():
+    centre = {"A_MARGIN": 100, "B_MARGIN": 100, "C_DIVISOR": 4}
+    after = tune.moved(centre, {"A_MARGIN": 20, "B_MARGIN": -20, "C_DIVISOR": -3}, 2)
+    assert after["A_MARGIN"] > 100 > after["B_MARGIN"] and after["C_DIVISOR"] == 4

@@ -1,7 +1,7 @@
 """The network's forward and backward pass over one family of samples.
 
-At most 32 inputs are set, and a family's boards differ in a few men. So the first layer is worked
-out once for their common board, in both directions, and each sample pays only for how it differs.
+At most 32 inputs are set, and a family's boards differ in a few men. So the first layer is worked out
+once for their common board, in both directions, and each sample pays only for how it differs.
 """
 
 import cython

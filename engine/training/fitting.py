@@ -43,7 +43,7 @@ def choose_gpu(device: str) -> str | None:
     """The GPU to fit on for a `device` of auto, cpu or gpu, or None for the CPU."""
     if device == "cpu":
         return None
-    gpu, lack = None, 'PyTorch is not installed: pip install "coachwhip[gpu]"'
+    gpu, lack = None, "PyTorch is not installed: pip install torch"
     if find_spec("torch"):
         try:
             from coachwhip.engine.training.gpu import find_gpu
