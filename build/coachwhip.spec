@@ -17,15 +17,20 @@ for package in ("engine", "perft", "uci"):
     installed = Path(find_spec(f"coachwhip.{package}").origin).parent
     shutil.copytree(installed, tree / "coachwhip" / package, ignore=shutil.ignore_patterns("__pycache__"))
 
-# Commands and compiled units are imported by name. The core's other modules are only source for Cython.
+
+def is_cython_source(path):
+    return "\nimport cython\n" in path.read_text(encoding="utf-8")
+
+
+# Commands and compiled units are imported by name.
 modules, datas = [], []
 for path in tree.rglob("*.*"):
     folder = path.parent.relative_to(tree)
-    if path.name.endswith(tuple(EXTENSION_SUFFIXES)) or (path.suffix == ".py" and folder.name != "core"):
+    if path.name.endswith(tuple(EXTENSION_SUFFIXES)) or (path.suffix == ".py" and not is_cython_source(path)):
         modules.append(".".join([*folder.parts, path.name.split(".")[0]]).removesuffix(".__init__"))
-    elif path.suffix in (".epd", ".nnue", ".tcss"):
+    elif path.suffix in (".css", ".epd", ".html", ".js", ".nnue", ".tcss", ".tsv"):
         datas.append((str(path), str(folder)))
-modules += ["coachwhip.engine.core.errors", "array"]  # what the compiled units import
+modules += ["coachwhip.engine.core.rules.errors", "array"]  # what the compiled units import
 
 # A Python player may import the standard library, so that comes along, less its large and rare parts.
 LEFT_OUT = {"antigravity", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "sqlite3", "test", "this", "tkinter"}

@@ -1,4 +1,4 @@
-"""Finds the multipliers of engine/core/magics.py: `python build/find_magics.py` prints that file."""
+"""Finds the multipliers of engine/core/rules/magics.py: `python build/find_magics.py` prints that file."""
 
 import random
 from collections.abc import Iterator

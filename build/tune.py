@@ -1,4 +1,4 @@
-"""Tunes numbers of engine/core/tunables.py by SPSA, and prints the result as lines for that file.
+"""Tunes numbers of engine/core/search/tunables.py by SPSA, and prints the result as lines for that file.
 
 Each pair of games is between two engines whose numbers are all a step off, in opposite random directions.
 Every number then moves a little towards the winner's. Confirm the result with a match on the clock.
@@ -19,9 +19,10 @@ from pathlib import Path
 from units import tunable_names
 
 from coachwhip.engine import Engine, Limits, Position
-from coachwhip.engine.core import chess, tunables
-from coachwhip.engine.epd import read_epd
-from coachwhip.engine.files import replacing
+from coachwhip.engine.core import chess
+from coachwhip.engine.core.search import tunables
+from coachwhip.engine.games.epd import read_epd
+from coachwhip.engine.runtime.files import replacing
 
 RATE = 0.009  # of its step, a number moves this far for each game's lead
 AGREED_PLIES = 4

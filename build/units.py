@@ -12,7 +12,7 @@ from pathlib import Path
 from declarations import translate
 
 CORE = Path(__file__).resolve().parent.parent / "engine" / "core"
-TUNABLES = CORE / "tunables.py"
+TUNABLES = CORE / "search" / "tunables.py"
 DECLARATIONS_MARK = "\n# core: declarations\n"
 CHECKER_ONLY = "hints"
 DIRECTIVES = {
@@ -39,7 +39,8 @@ def _imports(path: Path) -> list[Path]:
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"), path)):
         if isinstance(node, ast.ImportFrom) and node.level and node.module and node.module != CHECKER_ONLY:
             stem = path.parents[node.level - 1].joinpath(*node.module.split("."))
-            found.append(stem.with_suffix(".py" if stem.with_suffix(".py").exists() else ".pyi"))
+            spellings = stem.with_suffix(".py"), stem.with_suffix(".pyi"), stem / "__init__.py"
+            found.append(next(filter(Path.exists, spellings)))
     return found
 
 
@@ -87,7 +88,7 @@ def unit_source(unit: str, *, tunable: bool = False) -> str:
     for path in modules(unit):
         if DECLARATIONS_MARK in path.read_text(encoding="utf-8"):
             declared.append(translate(path, variables))
-        else:
+        elif path.name != "__init__.py":
             included.append(f'include "{path.relative_to(CORE).as_posix()}"\n')
     if variables:
         included.append(_retune(variables))

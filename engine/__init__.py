@@ -1,23 +1,24 @@
 """Coachwhip's chess: positions, moves and the search. The names in `__all__` are the public API."""
 
+from coachwhip.engine import pickles as _pickles  # noqa: F401
 from coachwhip.engine.core.chess import Move
-from coachwhip.engine.core.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from coachwhip.engine.core.errors import (
+from coachwhip.engine.core.rules.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+from coachwhip.engine.core.rules.errors import (
     AmbiguousMoveError,
     IllegalMoveError,
     InvalidFenError,
     InvalidMoveError,
 )
-from coachwhip.engine.fen import STARTING_FEN
-from coachwhip.engine.game import Game
-from coachwhip.engine.limits import Limits
-from coachwhip.engine.outcome import Outcome, Termination
-from coachwhip.engine.pgn import read_pgn, write_pgn
-from coachwhip.engine.pieces import BLACK, WHITE, Piece, SquareSet, parse_square, square_name
-from coachwhip.engine.position import Position
-from coachwhip.engine.report import Line
-from coachwhip.engine.search import Engine
-from coachwhip.engine.stop import Stop
+from coachwhip.engine.games.game import Game
+from coachwhip.engine.games.pgn import read_pgn, write_pgn
+from coachwhip.engine.rules.fen import STARTING_FEN
+from coachwhip.engine.rules.outcome import Outcome, Termination
+from coachwhip.engine.rules.pieces import BLACK, WHITE, Piece, SquareSet, parse_square, square_name
+from coachwhip.engine.rules.position import Position
+from coachwhip.engine.runtime.stop import Stop
+from coachwhip.engine.search.engine import Engine
+from coachwhip.engine.search.limits import Limits
+from coachwhip.engine.search.line import Line
 
 __all__ = [
     "BISHOP",

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from coachwhip.engine import Move, Position, Stop
-from coachwhip.engine.checkpoint import run_counts
 from coachwhip.engine.core.chess import LeafCounter
-from coachwhip.engine.jobs import Workers
-from coachwhip.engine.memory import allocate
+from coachwhip.engine.runtime.checkpoint import run_counts
+from coachwhip.engine.runtime.jobs import Workers
+from coachwhip.engine.runtime.memory import allocate
 
 MAX_DEPTH = 64
 

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coachwhip.engine import Position, Stop
-from coachwhip.engine.epd import read_epd
-from coachwhip.engine.jobs import Workers, run_in_order
+from coachwhip.engine.games.epd import read_epd
+from coachwhip.engine.runtime.jobs import Workers, run_in_order
 from coachwhip.perft.divide import MAX_DEPTH, Table
 
 BUILT_IN = Path(__file__).with_name("suite.epd")

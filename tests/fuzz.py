@@ -41,10 +41,10 @@ def try_pgn(data):
 def try_line(text):
     from coachwhip.engine import Position
     from coachwhip.engine.puzzles.problem import read_problem
-    from coachwhip.uci.match.client import last_lines
+    from coachwhip.uci.client.client import last_lines
     from coachwhip.uci.match.clock import parse_time_control
-    from coachwhip.uci.options import find_option
-    from coachwhip.uci.parsing import read_go, read_position, read_setoption
+    from coachwhip.uci.protocol.options import find_option
+    from coachwhip.uci.syntax.parsing import read_go, read_position, read_setoption
 
     read_go(text.split()).limits(Position(), [])
     last_lines(text)

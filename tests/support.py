@@ -43,10 +43,14 @@ TRICKY = [
 ]
 
 
+def skip_for_want_of(what):
+    (pytest.fail if os.environ.get("COACHWHIP_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
 def data(name):
     path = ROOT.parent / "shared" / "data" / name
     if not path.exists():
-        pytest.skip(f"the public test file {name} is not in ../shared/data")
+        skip_for_want_of(f"the public test file {name} in ../shared/data")
     return path
 
 

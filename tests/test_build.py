@@ -24,7 +24,11 @@ def test_each_build_names_itself_and_searches_the_pinned_nodes(build):
 
 @pytest.mark.parametrize("build", sorted(set(runnable_builds()) - {BUILD}))
 def test_the_other_build_passes_the_tests_of_the_rules(build):
-    tests = ["tests/engine/test_position.py", "tests/perft/test_counts.py", "tests/engine/test_puzzles.py"]
+    tests = [
+        "tests/engine/rules/test_position.py",
+        "tests/perft/test_counts.py",
+        "tests/engine/puzzles/test_puzzles.py",
+    ]
     command = [sys.executable, "-m", "pytest", "-q", "-k", "not public", *tests]
     done = subprocess.run(
         command, cwd=ROOT, env=os.environ | {"COACHWHIP_CORE": build}, capture_output=True, text=True
@@ -50,7 +54,7 @@ def test_names_are_unique_within_a_unit(unit):
 
 
 def test_a_session_starts_without_the_heavy_libraries():
-    code = "import sys, coachwhip.uci.reader; print(*sys.modules)"
+    code = "import sys, coachwhip.uci.protocol.reader; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
@@ -70,7 +74,7 @@ def test_a_tuning_build_has_variables_but_keeps_its_array_sizes():
     plain, tunable = units.unit_source("chess"), units.unit_source("chess", tunable=True)
     assert "cdef int FUTILITY_MARGIN = " in tunable and "cdef int FUTILITY_MARGIN" not in plain
     assert "cdef int CORRECTION_SLOTS" not in tunable
-    assert units.unit_source("puzzles", tunable=True) == units.unit_source("puzzles")
+    assert units.unit_source("puzzler", tunable=True) == units.unit_source("puzzler")
 
 
 def test_the_tuner_moves_towards_the_winner_and_never_to_a_divisor_of_0():

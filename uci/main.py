@@ -3,7 +3,7 @@
 import os
 import sys
 
-INTERRUPTED = 130
+from coachwhip.uci.cli.status import INTERRUPTED
 
 
 def main() -> int:
@@ -17,7 +17,7 @@ def main() -> int:
             from coachwhip.uci.shell import run_in_shell
 
             return run_in_shell(sys.argv[1:])
-        from coachwhip.uci.reader import run_session
+        from coachwhip.uci.protocol.reader import run_session
 
         return run_session()
     except KeyboardInterrupt:

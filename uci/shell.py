@@ -6,10 +6,10 @@ import sys
 import threading
 from typing import NoReturn
 
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.output import OutputClosed, describe
+from coachwhip.uci.cli.status import INTERRUPTED
 from coachwhip.uci.commands import BAD_INPUT, COMMANDS, run_command
-from coachwhip.uci.context import Context
-from coachwhip.uci.main import INTERRUPTED
-from coachwhip.uci.output import OutputClosed, describe
 
 PATIENCE_SECONDS = 0.8  # for a command to wind up after Ctrl-C
 

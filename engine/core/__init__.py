@@ -1,7 +1,8 @@
 """The compiled part of the engine, and the choice between its builds.
 
-The modules here are source for Cython, not for import. A facade such as `chess` names what a unit exports,
-and replaces itself with the compiled unit. Nothing in this package is public.
+Most modules here are source for Cython. Python imports only the facades, the errors and the modules of
+constants. A facade such as `chess` names the folders of a unit, and replaces itself with the compiled unit.
+Each folder's `__init__.py` names what it exports. Nothing in this package is public.
 """
 
 import os

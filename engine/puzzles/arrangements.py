@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from coachwhip.engine.checkpoint import run_counts
-from coachwhip.engine.core.puzzleconstants import CELLS, FEN, GRID, JSONL, LONGEST_BOARD
-from coachwhip.engine.core.puzzles import Lister, Tally
-from coachwhip.engine.jobs import Task, Workers, local_workers
+from coachwhip.engine.core.puzzler import Lister, Tally
+from coachwhip.engine.core.puzzles.constants import CELLS, FEN, GRID, JSONL, LONGEST_BOARD
 from coachwhip.engine.puzzles.problem import Problem, arena_for, read_problem
-from coachwhip.engine.stop import Stop
+from coachwhip.engine.runtime.checkpoint import run_counts
+from coachwhip.engine.runtime.jobs import Task, Workers, local_workers
+from coachwhip.engine.runtime.stop import Stop
 
 STYLES = {"grid": GRID, "fen": FEN, "jsonl": JSONL}
 BUFFER = 1 << 18  # stays in the processor's cache between filling and writing

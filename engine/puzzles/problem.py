@@ -5,8 +5,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from coachwhip.engine.core.puzzleconstants import MAX_SIDE
-from coachwhip.engine.core.puzzles import Arena
+from coachwhip.engine.core.puzzler import Arena
+from coachwhip.engine.core.puzzles.constants import MAX_SIDE
 
 ORDER = "QRBKN"  # the widest attack first, which thins the tree soonest
 MAX_PIECES = 10**6

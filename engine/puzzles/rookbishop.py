@@ -9,11 +9,17 @@ from fractions import Fraction
 from functools import partial
 from typing import Literal, NamedTuple
 
-from coachwhip.engine.core.puzzleconstants import BISHOP_IS_TAKEN, GOES_ON, MAX_ROUNDS, ROOK_IS_TAKEN, THROWS
-from coachwhip.engine.core.puzzles import play_games, random_throws
-from coachwhip.engine.jobs import local_workers, run_in_order
-from coachwhip.engine.pieces import parse_square, square_name
-from coachwhip.engine.stop import Stop
+from coachwhip.engine.core.puzzler import play_games, random_throws
+from coachwhip.engine.core.puzzles.constants import (
+    BISHOP_IS_TAKEN,
+    GOES_ON,
+    MAX_ROUNDS,
+    ROOK_IS_TAKEN,
+    THROWS,
+)
+from coachwhip.engine.rules.pieces import parse_square, square_name
+from coachwhip.engine.runtime.jobs import local_workers, run_in_order
+from coachwhip.engine.runtime.stop import Stop
 
 RULES = ("landing", "sight", "survival")
 GAMES_A_TASK = 1 << 19  # each task has its own dice, so the result does not depend on the threads

@@ -9,8 +9,8 @@ import zlib
 from array import array
 from pathlib import Path
 
-from coachwhip.engine.core.netshape import KING_ZONES
-from coachwhip.engine.files import replacing
+from coachwhip.engine.core.nnue.shape import KING_ZONES
+from coachwhip.engine.runtime.files import replacing
 from coachwhip.engine.training.weights import layout, zeros
 
 FORMAT = 2

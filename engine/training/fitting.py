@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from coachwhip.engine.core.fitrules import SQUARE_STEPS
+from coachwhip.engine.core.fit.constants import SQUARE_STEPS
 from coachwhip.engine.core.trainer import Descent, shuffled
-from coachwhip.engine.stop import Stop
+from coachwhip.engine.runtime.stop import Stop
 from coachwhip.engine.training.checkpoint import read_checkpoint, write_checkpoint
 from coachwhip.engine.training.samples import read_samples
 from coachwhip.engine.training.weights import first_state, quantised

@@ -3,16 +3,16 @@
 import random
 from collections.abc import Iterator, Sequence
 
-from coachwhip.engine.chess960 import starting_fen
 from coachwhip.engine.core.chess import HashTable, Searcher
-from coachwhip.engine.core.constants import INFINITE_SCORE
-from coachwhip.engine.core.errors import InvalidFenError
-from coachwhip.engine.fen import read_fen, write_board
-from coachwhip.engine.network import built_in_network
-from coachwhip.engine.pieces import CODES_BY_SYMBOL
-from coachwhip.engine.position import Position
-from coachwhip.engine.stop import Stop
-from coachwhip.engine.thinking import NO_NODE_LIMIT
+from coachwhip.engine.core.rules.constants import INFINITE_SCORE
+from coachwhip.engine.core.rules.errors import InvalidFenError
+from coachwhip.engine.rules.chess960 import starting_fen
+from coachwhip.engine.rules.fen import read_fen, write_board
+from coachwhip.engine.rules.pieces import CODES_BY_SYMBOL
+from coachwhip.engine.rules.position import Position
+from coachwhip.engine.runtime.stop import Stop
+from coachwhip.engine.search.network import built_in_network
+from coachwhip.engine.search.thinking import NO_NODE_LIMIT
 
 BOOK_SHARE = 0.5  # of the games, if there are openings to start from
 SHUFFLED_SHARE = 0.08

@@ -1,4 +1,4 @@
-"""The descent of core/descent.py in PyTorch, for a GPU. Each carries on from the other's checkpoint."""
+"""The descent of core/fit/adamw.py in PyTorch, for a GPU. Each carries on from the other's checkpoint."""
 
 from array import array
 
@@ -6,15 +6,14 @@ import torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag
 
-from coachwhip.engine.core.constants import KING, PIECE_SLOTS, WHITE
-from coachwhip.engine.core.fitrules import (
+from coachwhip.engine.core.fit.constants import (
     KINSHIP_PERCENT,
     MAX_FAMILY,
     MEAN_STEPS,
     SQUARE_STEPS,
     ZONE_RATE_PERCENT,
 )
-from coachwhip.engine.core.netshape import (
+from coachwhip.engine.core.nnue.shape import (
     HIDDEN_ONE,
     KING_ZONES,
     MAX_HIDDEN_WEIGHT,
@@ -23,11 +22,12 @@ from coachwhip.engine.core.netshape import (
     OUTPUT_ONE,
     TEACHER_SCALE,
 )
+from coachwhip.engine.core.rules.constants import KING, PIECE_SLOTS, WHITE
 from coachwhip.engine.core.trainer import bucket_table, input_table
 from coachwhip.engine.training.samples import SAMPLE_SIZE
 from coachwhip.engine.training.weights import layout, zeros
 
-# The bytes of a sample: see core/samplelayout.py.
+# The bytes of a sample: see core/samples/types.py.
 OCCUPIED, PIECES, SCORE, TURN, STARTS_FAMILY = slice(0, 8), slice(8, 24), 24, 26, 27
 
 HIDDEN_LIMIT = MAX_HIDDEN_WEIGHT / HIDDEN_ONE

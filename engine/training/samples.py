@@ -1,12 +1,12 @@
-"""Files of labelled positions: a 32-byte header, then samples as in core/samplelayout.py."""
+"""Files of labelled positions: a 32-byte header, then samples as in core/samples/types.py."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
 from coachwhip.engine.core.chess import Move, sample_of_line
-from coachwhip.engine.files import replacing
-from coachwhip.engine.position import Position
+from coachwhip.engine.rules.position import Position
+from coachwhip.engine.runtime.files import replacing
 
 SAMPLE_SIZE = 32
 HEADER = b"Coachwhip samples 1\n".ljust(SAMPLE_SIZE, b"\0")

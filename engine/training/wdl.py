@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from coachwhip.engine.pgn import read_pgn
-from coachwhip.engine.scale import material_share, pawn_unit
+from coachwhip.engine.games.pgn import read_pgn
+from coachwhip.engine.search.scale import material_share, pawn_unit
 
 SCORE_STEP = 10
 SHARE_STEPS = 10

@@ -5,7 +5,7 @@ from array import array
 from itertools import accumulate, cycle, pairwise
 from typing import NamedTuple
 
-from coachwhip.engine.core.netshape import (
+from coachwhip.engine.core.nnue.shape import (
     HIDDEN_ONE,
     INPUTS,
     KING_ZONES,
@@ -13,11 +13,11 @@ from coachwhip.engine.core.netshape import (
     OUTPUT_BUCKETS,
     OUTPUT_ONE,
 )
-from coachwhip.engine.network import pack_network
+from coachwhip.engine.search.network import pack_network
 
 
 class Layout(NamedTuple):
-    """Where each part of `Layers` in core/fitlayout.py lies."""
+    """Where each part of `Layers` in core/fit/types.py lies."""
 
     shared: slice
     biases: slice

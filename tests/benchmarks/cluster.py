@@ -11,8 +11,8 @@ from distributed import Client
 from measure import COACHWHIP, race, show
 
 from coachwhip.engine import Position, Stop
-from coachwhip.engine.cluster import cluster_workers
-from coachwhip.engine.jobs import TASKS_AHEAD, Workers, run_in_order
+from coachwhip.engine.runtime.cluster import cluster_workers
+from coachwhip.engine.runtime.jobs import TASKS_AHEAD, Workers, run_in_order
 from coachwhip.perft.divide import Table, split
 
 ADDRESS = "127.0.0.1:18786"

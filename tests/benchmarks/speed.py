@@ -10,7 +10,7 @@ import chess
 from measure import COACHWHIP, ROOT, Engine, high_water_mb, peer, race, show
 
 from coachwhip.engine import Position
-from coachwhip.engine.epd import read_epd
+from coachwhip.engine.games.epd import read_epd
 
 PERFT = {
     "opening": (chess.STARTING_FEN, 6),

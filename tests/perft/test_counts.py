@@ -3,7 +3,7 @@ import pytest
 from support import TRICKY, data, random_boards
 
 from coachwhip.engine import Position, Stop
-from coachwhip.engine.jobs import local_workers
+from coachwhip.engine.runtime.jobs import local_workers
 from coachwhip.perft.divide import Table, divide, split
 from coachwhip.perft.suite import BUILT_IN, check_suite, read_suite
 

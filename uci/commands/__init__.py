@@ -7,7 +7,7 @@ its command runs. Its docstring is its help, and `run` returns the exit status.
 from importlib import import_module
 from typing import NamedTuple
 
-from coachwhip.uci.context import Context
+from coachwhip.uci.cli.context import Context
 from coachwhip.uci.version import FULL_NAME
 
 BAD_INPUT = (ValueError, OSError, MemoryError)
@@ -74,7 +74,7 @@ def run_command(words: list[str], context: Context) -> int:
         raise ValueError(f"there is no command {name!r}{suggestion(name, list(COMMANDS)) or '; see --help'}")
     if context.in_session and COMMANDS[name].owns_process:
         raise ValueError(f"{name} runs only from the shell: coachwhip {name}")
-    from coachwhip.uci.arguments import HelpWanted, Parser
+    from coachwhip.uci.cli.arguments import HelpWanted, Parser
 
     module = import_module(f"{__name__}.{name}")
     parser = Parser(name, module.__doc__ or "")

@@ -12,14 +12,14 @@ import os
 from functools import partial
 
 from coachwhip.engine import Engine, Game, Limits, Line, write_pgn
-from coachwhip.engine.core.constants import MAX_DEPTH
-from coachwhip.engine.jobs import local_workers, run_in_order, usable_cores
-from coachwhip.engine.pgn import complaint
-from coachwhip.engine.review import annotate, score_text
-from coachwhip.engine.search import MAX_LINES, MAX_THREADS
-from coachwhip.uci.arguments import SECONDS, Arguments, Parser, add_position, add_threads, whole_number
-from coachwhip.uci.context import Context
-from coachwhip.uci.gamefile import numbered_games
+from coachwhip.engine.core.rules.constants import MAX_DEPTH
+from coachwhip.engine.games.pgn import complaint
+from coachwhip.engine.review.review import annotate, score_text
+from coachwhip.engine.runtime.jobs import local_workers, run_in_order, usable_cores
+from coachwhip.engine.search.engine import MAX_LINES, MAX_THREADS
+from coachwhip.uci.cli.arguments import SECONDS, Arguments, Parser, add_position, add_threads, whole_number
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.gamefile import numbered_games
 from coachwhip.uci.version import NAME
 
 POSITION_SECONDS = 5.0

@@ -10,10 +10,10 @@ examples:
 from pathlib import Path
 
 from coachwhip.engine import Engine, Limits
-from coachwhip.engine.core.constants import MAX_DEPTH
-from coachwhip.engine.epd import read_epd
-from coachwhip.uci.arguments import Arguments, Parser, whole_number
-from coachwhip.uci.context import Context
+from coachwhip.engine.core.rules.constants import MAX_DEPTH
+from coachwhip.engine.games.epd import read_epd
+from coachwhip.uci.cli.arguments import Arguments, Parser, whole_number
+from coachwhip.uci.cli.context import Context
 
 POSITIONS = Path(__file__).with_name("bench.epd")
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from coachwhip.engine import Position
-from coachwhip.uci.arguments import Arguments, Parser
-from coachwhip.uci.context import Context
-from coachwhip.uci.parsing import read_position
+from coachwhip.uci.cli.arguments import Arguments, Parser
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.syntax.parsing import read_position
 
 MAX_DETAIL = 4000
 

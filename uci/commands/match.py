@@ -22,8 +22,8 @@ import textwrap
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from coachwhip.engine.search import MAX_THREADS
-from coachwhip.uci.arguments import (
+from coachwhip.engine.search.engine import MAX_THREADS
+from coachwhip.uci.cli.arguments import (
     SECONDS,
     SEED,
     Arguments,
@@ -33,13 +33,13 @@ from coachwhip.uci.arguments import (
     whole_number,
     workers_for,
 )
-from coachwhip.uci.context import Context
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.client.spec import Spec, parse_spec
 from coachwhip.uci.match.archive import Archive, label, open_archive
-from coachwhip.uci.match.bout import Played, Rules
 from coachwhip.uci.match.clock import parse_time_control
 from coachwhip.uci.match.openings import read_openings
+from coachwhip.uci.match.pairing import Played, Rules
 from coachwhip.uci.match.players import DEFAULT_MOVETIME, check_spec, kind_of
-from coachwhip.uci.match.spec import Spec, parse_spec
 from coachwhip.uci.match.standings import Standings
 from coachwhip.uci.match.tournament import Tournament
 
@@ -159,14 +159,14 @@ def _tournament(arguments: Arguments) -> Tournament:
 def _announce(played: Played, standings: Standings, arguments: Arguments, context: Context) -> None:
     game, (result, _, explanation) = played.game, played.game.verdict()
     heading = (
-        f"Game {played.bout.number}, {game.tags['White']} - {game.tags['Black']}: {result}. {explanation}"
+        f"Game {played.pairing.number}, {game.tags['White']} - {game.tags['Black']}: {result}. {explanation}"
     )
     if not arguments.json:
         context.say(f"{heading} [{standings.score_line()}]" if len(standings.names) == 2 else heading)
     if played.offender is not None:
         offender = game.tags["White" if played.offender else "Black"]
         details = textwrap.indent(f"Position: {game.position.fen()}\n{played.detail}", "  ")
-        context.remark(f"{offender} forfeits game {played.bout.number}:\n{details}")
+        context.remark(f"{offender} forfeits game {played.pairing.number}:\n{details}")
 
 
 def _resume(archive: Archive, tournament: Tournament, standings: Standings, seed: int | None) -> set[int]:

@@ -13,10 +13,10 @@ from typing import Any
 
 from coachwhip.engine import Position, parse_square, square_name
 from coachwhip.engine.core.chess import COLOR_NAMES
-from coachwhip.engine.game import Game
-from coachwhip.engine.pieces import PIECE_NAMES
-from coachwhip.uci.arguments import Arguments, Parser, add_position
-from coachwhip.uci.context import Context
+from coachwhip.engine.games.game import Game
+from coachwhip.engine.rules.pieces import PIECE_NAMES
+from coachwhip.uci.cli.arguments import Arguments, Parser, add_position
+from coachwhip.uci.cli.context import Context
 
 
 def configure(parser: Parser) -> None:

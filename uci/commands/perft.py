@@ -10,12 +10,12 @@ examples:
 from collections.abc import Iterable
 
 from coachwhip.engine import Move, Position
-from coachwhip.engine.jobs import Workers
-from coachwhip.engine.memory import MAX_HASH_MB
+from coachwhip.engine.runtime.jobs import Workers
+from coachwhip.engine.runtime.memory import MAX_HASH_MB
 from coachwhip.perft.divide import MAX_DEPTH, Table, divide
 from coachwhip.perft.hunt import Difference, hunt
 from coachwhip.perft.suite import BUILT_IN, Case, check_suite, read_suite
-from coachwhip.uci.arguments import (
+from coachwhip.uci.cli.arguments import (
     Arguments,
     Parser,
     add_checkpoint,
@@ -25,7 +25,7 @@ from coachwhip.uci.arguments import (
     whole_number,
     workers_for,
 )
-from coachwhip.uci.context import Context
+from coachwhip.uci.cli.context import Context
 
 
 def configure(parser: Parser) -> None:
@@ -118,8 +118,8 @@ def _run_suite(cases: list[Case], table: Table, workers: Workers, context: Conte
 def _compare(
     goals: list[tuple[Position, int]], engine: str, table: Table, workers: Workers, context: Context
 ) -> int:
-    from coachwhip.uci.match.client import Client
-    from coachwhip.uci.match.spec import parse_spec
+    from coachwhip.uci.client.client import Client
+    from coachwhip.uci.client.spec import parse_spec
 
     def ours(position: Position, depth: int) -> list[tuple[str, int]]:
         return [(str(move), count) for move, count in divide(position, depth, table, workers, context.stop)]

@@ -14,7 +14,7 @@ from contextlib import nullcontext
 
 from coachwhip.engine.puzzles.arrangements import NO_LIMIT, STYLES, Listing, count_boards
 from coachwhip.engine.puzzles.problem import Problem, read_problem, read_size
-from coachwhip.uci.arguments import (
+from coachwhip.uci.cli.arguments import (
     Arguments,
     Parser,
     add_checkpoint,
@@ -23,8 +23,8 @@ from coachwhip.uci.arguments import (
     whole_number,
     workers_for,
 )
-from coachwhip.uci.context import Context
-from coachwhip.uci.output import widen_pipe
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.output import widen_pipe
 
 
 def configure(parser: Parser) -> None:

@@ -14,14 +14,14 @@ import sys
 from pathlib import Path
 
 from coachwhip.engine import Game
-from coachwhip.uci.arguments import Arguments, Parser, add_position
-from coachwhip.uci.context import Context
+from coachwhip.uci.cli.arguments import Arguments, Parser, add_position
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.client.process import Process
 from coachwhip.uci.match.clock import parse_time_control
 from coachwhip.uci.match.players import check_spec
-from coachwhip.uci.match.process import Process
 from coachwhip.uci.play import saves
+from coachwhip.uci.play.livegame import LiveGame
 from coachwhip.uci.play.seats import HUMAN, seat_for, spec_of
-from coachwhip.uci.play.sitting import Sitting
 
 
 def configure(parser: Parser) -> None:
@@ -41,14 +41,14 @@ def run(arguments: Arguments, context: Context) -> int:
         check_spec(spec_of(who))
     control = None if arguments.tc is None else parse_time_control(arguments.tc)
 
-    def reseat(sitting: Sitting) -> list[bool]:
+    def reseat(live: LiveGame) -> list[bool]:
         for color, who in named.items():
-            if who != sitting.seats[color].who:
-                sitting.seats[color] = seat_for(who, color)
-        sitting.control = control or sitting.control
+            if who != live.seats[color].who:
+                live.seats[color] = seat_for(who, color)
+        live.control = control or live.control
         return list(named)
 
-    first: Sitting | Path | None = arguments.load
+    first: LiveGame | Path | None = arguments.load
     if arguments.load:
         if arguments.fen or arguments.chess960:
             raise ValueError("--load does not go with --fen or --chess960")
@@ -57,7 +57,7 @@ def run(arguments: Arguments, context: Context) -> int:
     elif named or control or arguments.fen is not None or arguments.chess960:
         black = "medium" if named.get(True, HUMAN) == HUMAN else HUMAN
         position = context.position(arguments.fen, chess960=arguments.chess960)
-        first = Sitting(Game(position), [seat_for(black, False), seat_for(HUMAN, True)])
+        first = LiveGame(Game(position), [seat_for(black, False), seat_for(HUMAN, True)])
         reseat(first)
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise ValueError("play needs a terminal, and its input or output is not one")

@@ -11,11 +11,11 @@ import time
 from collections.abc import Iterator
 
 from coachwhip.engine import BLACK, WHITE
-from coachwhip.engine.game import Game
-from coachwhip.engine.pgn import complaint, one_line, read_moves
-from coachwhip.uci.arguments import Arguments, Parser, add_position
-from coachwhip.uci.context import Context
-from coachwhip.uci.gamefile import numbered_games
+from coachwhip.engine.games.game import Game
+from coachwhip.engine.games.pgn import complaint, one_line, read_moves
+from coachwhip.uci.cli.arguments import Arguments, Parser, add_position
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.gamefile import numbered_games
 
 FLUSH_SECONDS = 0.05
 

@@ -17,11 +17,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from coachwhip.engine import square_name
-from coachwhip.engine.core.puzzleconstants import MAX_ROUNDS
+from coachwhip.engine.core.puzzles.constants import MAX_ROUNDS
 from coachwhip.engine.puzzles.rookbishop import RULES, Chase, Odds, RookBishop
-from coachwhip.uci.arguments import SEED, Arguments, Parser, add_threads, whole_number
-from coachwhip.uci.context import Context
-from coachwhip.uci.info import framed
+from coachwhip.uci.cli.arguments import SEED, Arguments, Parser, add_threads, whole_number
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.syntax.info import framed
 
 BAR_WIDTH = 50
 MAX_BARS = 25

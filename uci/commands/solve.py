@@ -14,15 +14,15 @@ from functools import partial
 from typing import NamedTuple
 
 from coachwhip.engine import Move, Position, Stop
-from coachwhip.engine.epd import Record, read_epd
-from coachwhip.engine.jobs import local_workers, run_in_order
-from coachwhip.engine.pgn import one_line
-from coachwhip.uci.arguments import SECONDS, Arguments, Parser, add_threads, whole_number
-from coachwhip.uci.context import Context
-from coachwhip.uci.match.bout import take_turn
+from coachwhip.engine.games.epd import Record, read_epd
+from coachwhip.engine.games.pgn import one_line
+from coachwhip.engine.runtime.jobs import local_workers, run_in_order
+from coachwhip.uci.cli.arguments import SECONDS, Arguments, Parser, add_threads, whole_number
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.client.spec import Spec, parse_spec
+from coachwhip.uci.match.pairing import take_turn
 from coachwhip.uci.match.players import FAILURES, Allowance, as_forfeit
 from coachwhip.uci.match.pool import Pool
-from coachwhip.uci.match.spec import Spec, parse_spec
 
 MARGIN_SECONDS = 10.0
 

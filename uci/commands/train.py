@@ -17,13 +17,13 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from coachwhip.engine.core.netshape import HIDDEN
-from coachwhip.engine.epd import read_epd
-from coachwhip.engine.files import replacing
-from coachwhip.engine.jobs import Task, run_in_order
+from coachwhip.engine.core.nnue.shape import HIDDEN
+from coachwhip.engine.games.epd import read_epd
+from coachwhip.engine.runtime.files import replacing
+from coachwhip.engine.runtime.jobs import Task, run_in_order
 from coachwhip.engine.training.games import generate_positions
 from coachwhip.engine.training.samples import SAMPLE_SIZE, write_samples
-from coachwhip.uci.arguments import (
+from coachwhip.uci.cli.arguments import (
     SEED,
     Arguments,
     Parser,
@@ -33,9 +33,9 @@ from coachwhip.uci.arguments import (
     whole_number,
     workers_for,
 )
-from coachwhip.uci.context import Context
-from coachwhip.uci.match.labelling import label_positions
-from coachwhip.uci.match.spec import parse_spec
+from coachwhip.uci.cli.context import Context
+from coachwhip.uci.client.labelling import label_positions
+from coachwhip.uci.client.spec import parse_spec
 
 _Result = TypeVar("_Result")
 
@@ -173,7 +173,9 @@ def _wdl(arguments: Arguments, context: Context) -> None:
 
     seen = [observation for path in _files(arguments.folder, ".pgn") for observation in observations(path)]
     centre, spread = fit_model(seen)
-    context.say(f"# For engine/scale.py, from {len(seen)} scores\nCENTRE = {centre}\nSPREAD = {spread}")
+    context.say(
+        f"# For engine/search/scale.py, from {len(seen)} scores\nCENTRE = {centre}\nSPREAD = {spread}"
+    )
 
 
 STEPS = {"generate": _generate, "label": _label, "fit": _fit, "wdl": _wdl}

@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from coachwhip.engine import Game, read_pgn, write_pgn
-from coachwhip.engine.files import exclusively
-from coachwhip.uci.match.bout import Played
+from coachwhip.engine.runtime.files import exclusively
+from coachwhip.uci.match.pairing import Played
 
 FORMAT = "1"
 TAG = "CoachwhipMatch"
@@ -35,9 +35,9 @@ def label(played: Played, names: list[str], time_control: str, seed: int, settin
     game.tags = {
         "Event": "Coachwhip match",
         "Date": time.strftime("%Y.%m.%d"),
-        "Round": str(played.bout.number),
-        "White": names[played.bout.white],
-        "Black": names[played.bout.black],
+        "Round": str(played.pairing.number),
+        "White": names[played.pairing.white],
+        "Black": names[played.pairing.black],
         "TimeControl": time_control,
         "Termination": TERMINATIONS.get(verdict.termination, "normal"),
         TAG: f"{FORMAT} {seed} {settings}",

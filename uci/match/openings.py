@@ -4,9 +4,9 @@ import random
 from pathlib import Path
 
 from coachwhip.engine import Engine, Limits, Position, read_pgn
-from coachwhip.engine.chess960 import starting_fen
-from coachwhip.engine.epd import read_epd
-from coachwhip.engine.pgn import complaint
+from coachwhip.engine.games.epd import read_epd
+from coachwhip.engine.games.pgn import complaint
+from coachwhip.engine.rules.chess960 import starting_fen
 
 INVENTED_PLIES = 8
 CANDIDATES = 6

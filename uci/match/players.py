@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from coachwhip.engine import PAWN, Move, Position
 from coachwhip.engine.core.chess import GameScan
-from coachwhip.engine.files import numbered_lines
-from coachwhip.engine.pieces import PIECE_POINTS
-from coachwhip.uci.match.client import START_SECONDS, Client, Info, last_lines, position_line
+from coachwhip.engine.rules.pieces import PIECE_POINTS
+from coachwhip.engine.runtime.files import numbered_lines
+from coachwhip.uci.client.client import START_SECONDS, Client, Info, last_lines, position_line
+from coachwhip.uci.client.process import Process, ProcessError, own_command
+from coachwhip.uci.client.spec import Spec, find_program
 from coachwhip.uci.match.clock import Clock
-from coachwhip.uci.match.process import Process, ProcessError, own_command
-from coachwhip.uci.match.spec import Spec, find_program
 
 DEFAULT_MOVETIME = 1.0
 SLOWEST_NODES_A_SECOND = 1000  # with only a node limit, an engine has this rate and a minute before it hangs

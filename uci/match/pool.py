@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from coachwhip.uci.client.spec import Spec
 from coachwhip.uci.match.players import Player, make_player
-from coachwhip.uci.match.spec import Spec
 
 MAX_IDLE = 24  # a round robin must not keep a process for each of hundreds of players
 ABANDONED_SECONDS = 5.0

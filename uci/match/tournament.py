@@ -7,11 +7,11 @@ from functools import cached_property, partial
 from itertools import combinations, count
 
 from coachwhip.engine import Game, Position, Stop
-from coachwhip.engine.jobs import Workers, run_unordered
-from coachwhip.uci.match.bout import Bout, Played, Rules, play_bout
+from coachwhip.engine.runtime.jobs import Workers, run_unordered
+from coachwhip.uci.client.spec import Spec
+from coachwhip.uci.match.pairing import Pairing, Played, Rules, play_pairing
 from coachwhip.uci.match.players import kind_of
 from coachwhip.uci.match.pool import Pool
-from coachwhip.uci.match.spec import Spec
 from coachwhip.uci.match.standings import HALF_POINTS, Result
 
 
@@ -53,7 +53,7 @@ class Tournament:
         first, second = self.pairings[(number - 1) // 2 % len(self.pairings)]
         return (first, second) if number % 2 else (second, first)
 
-    def _bout(self, number: int) -> tuple[Bout, int]:
+    def _pairing(self, number: int) -> tuple[Pairing, int]:
         """The game, and how many its two players have had before it."""
         pair, second = divmod(number - 1, 2)
         cycle = pair // len(self.pairings)
@@ -62,22 +62,28 @@ class Tournament:
             opening = self._shuffled_openings[cycle % len(self.openings)]
         elif not self.invents_openings:
             opening = Position(chess960=self.rules.chess960)
-        return Bout(number, *self._players(number), opening, f"{self.seed}:{number}"), 2 * cycle + second
+        return Pairing(number, *self._players(number), opening, f"{self.seed}:{number}"), 2 * cycle + second
 
-    def _bouts(self) -> Iterator[Bout]:
+    def _pairings(self) -> Iterator[Pairing]:
         for number in count(1):
-            bout, before = self._bout(number)
+            pairing, before = self._pairing(number)
             if self.games is None or before < self.games:
-                yield bout
+                yield pairing
             elif before % 2 == 0:
                 return
 
     def play(self, done: Container[int], workers: Workers, stop: Stop) -> Generator[Played, None, None]:
         pool = Pool()
         tasks = (
-            partial(play_bout, bout, (self.specs[bout.black], self.specs[bout.white]), self.rules, pool)
-            for bout in self._bouts()
-            if bout.number not in done
+            partial(
+                play_pairing,
+                pairing,
+                (self.specs[pairing.black], self.specs[pairing.white]),
+                self.rules,
+                pool,
+            )
+            for pairing in self._pairings()
+            if pairing.number not in done
         )
         try:
             yield from run_unordered(tasks, workers, stop)

@@ -8,13 +8,13 @@ from textual import work
 from textual.app import App
 from textual.binding import Binding, BindingType
 
-from coachwhip.uci.main import INTERRUPTED
+from coachwhip.uci.cli.status import INTERRUPTED
 from coachwhip.uci.play import saves
 from coachwhip.uci.play.dialogs import Choice
 from coachwhip.uci.play.game import GameScreen
+from coachwhip.uci.play.livegame import LiveGame
 from coachwhip.uci.play.menu import Form, Menu, Start
 from coachwhip.uci.play.seats import HUMAN
-from coachwhip.uci.play.sitting import Sitting
 
 
 class ChessApp(App[None]):
@@ -27,8 +27,8 @@ class ChessApp(App[None]):
 
     def __init__(
         self,
-        first: Sitting | Path | None = None,
-        reseat: Callable[[Sitting], list[bool]] | None = None,
+        first: LiveGame | Path | None = None,
+        reseat: Callable[[LiveGame], list[bool]] | None = None,
         *,
         letters: bool = False,
     ) -> None:
@@ -43,7 +43,7 @@ class ChessApp(App[None]):
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
 
-    async def _load(self, path: Path) -> Sitting | None:
+    async def _load(self, path: Path) -> LiveGame | None:
         games = saves.games_in(path)
         index = (
             0
@@ -52,28 +52,28 @@ class ChessApp(App[None]):
         )
         if index is None:
             return None
-        sitting = saves.restore(games[index], path, index + 1)
-        chosen, self.reseat = self.reseat(sitting) if self.reseat else [], None
-        for color, seat in enumerate(sitting.seats):
+        live = saves.restore(games[index], path, index + 1)
+        chosen, self.reseat = self.reseat(live) if self.reseat else [], None
+        for color, seat in enumerate(live.seats):
             if seat.runs_a_program and color not in chosen:
                 question = Choice(
                     f"The file asks to run this program as a player:\n{seat.who}",
                     ["Play that side by hand", "Run it"],
                 )
                 if await self.push_screen_wait(question) != 1:
-                    sitting.seats[color] = seat._replace(who=HUMAN)
-        return sitting
+                    live.seats[color] = seat._replace(who=HUMAN)
+        return live
 
     @work(exclusive=True)
     async def on_start(self, event: Start) -> None:
         source = event.what if isinstance(event.what, Path) else None
         try:
-            sitting = await self._load(event.what) if isinstance(event.what, Path) else event.what
+            live = await self._load(event.what) if isinstance(event.what, Path) else event.what
         except (ValueError, OSError) as error:
             if isinstance(self.screen, Form):
                 self.screen.complain(error)
             return
-        if sitting:
+        if live:
             while not isinstance(self.screen, Menu):
                 self.pop_screen()
-            self.push_screen(GameScreen(sitting, source, letters=self.letters))
+            self.push_screen(GameScreen(live, source, letters=self.letters))

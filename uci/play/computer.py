@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from coachwhip.engine import Move, Position, Stop
-from coachwhip.uci.match.bout import take_turn
-from coachwhip.uci.match.client import START_SECONDS
+from coachwhip.uci.client.client import START_SECONDS
+from coachwhip.uci.match.pairing import take_turn
 from coachwhip.uci.match.players import FAILURES, Allowance, Forfeit, Player, as_forfeit, make_player
 from coachwhip.uci.play.seats import spec_of
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from textual.widgets import Input
 
 from coachwhip.engine import Limits, Line
-from coachwhip.uci.output import describe
+from coachwhip.uci.cli.output import describe
 from coachwhip.uci.play import panels, saves
 from coachwhip.uci.play.dialogs import Choice, Notice
 from coachwhip.uci.play.table import Table
@@ -71,8 +71,8 @@ class GameScreen(Table):
         )
 
     def _undo(self) -> None:
-        if self.sitting.undo():
-            self.paused = self.paused or not self.sitting.humans
+        if self.live.undo():
+            self.paused = self.paused or not self.live.humans
             self.tell("")
             self.game_changed()
         else:
@@ -109,7 +109,7 @@ class GameScreen(Table):
             self.game_changed()
 
     def _resign(self) -> None:
-        humans = self.sitting.humans
+        humans = self.live.humans
         if not humans or self.game.is_over():
             self.tell(self.why_not_now())
             return
@@ -117,7 +117,7 @@ class GameScreen(Table):
         self._end(lambda: self.game.lose(color, "resignation", "resigns"))
 
     def _offer_draw(self) -> None:
-        opponent = self.sitting.seats[not self.game.position.turn]
+        opponent = self.live.seats[not self.game.position.turn]
 
         def agree() -> None:
             self._end(lambda: self.game.draw("agreement", "Draw by agreement"))
@@ -139,7 +139,7 @@ class GameScreen(Table):
     def _save(self, name: str) -> None:
         def write(path: Path) -> None:
             try:
-                saves.save(self.sitting, path)
+                saves.save(self.live, path)
             except (OSError, ValueError) as error:
                 self.tell(f"not saved: {describe(error)}")
             else:

@@ -16,11 +16,11 @@ from textual.widgets import Button, Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
 from coachwhip.engine import Game, Position
+from coachwhip.uci.cli.output import describe
 from coachwhip.uci.match.clock import parse_time_control
-from coachwhip.uci.output import describe
 from coachwhip.uci.play import saves
+from coachwhip.uci.play.livegame import LiveGame
 from coachwhip.uci.play.seats import HUMAN, LEVEL_ELOS, LEVELS, seat_for
-from coachwhip.uci.play.sitting import Sitting
 
 MAX_FILES_LISTED = 200
 TITLE = """\
@@ -32,7 +32,7 @@ TITLE = """\
 class Start(Message):
     """Asks the app to play a new game, or the one in a file."""
 
-    def __init__(self, what: Sitting | Path) -> None:
+    def __init__(self, what: LiveGame | Path) -> None:
         super().__init__()
         self.what = what
 
@@ -154,7 +154,7 @@ class Setup(Form):
             for key in keys:
                 self.query_one(f"#{key}-row").display = mode == self._value("mode")
 
-    def _sitting(self) -> Sitting:
+    def _sitting(self) -> LiveGame:
         mode, sides = self._value("mode"), ((False, "black"), (True, "white"))
         if mode == "friend":
             seats = [seat_for(HUMAN, color, self._value(side)) for color, side in sides]
@@ -170,7 +170,7 @@ class Setup(Form):
         control = (
             None if self._value("clock").lower() in ("", "none") else parse_time_control(self._value("clock"))
         )
-        return Sitting(Game(Position(self._value("fen")) if self.from_fen else None), seats, control)
+        return LiveGame(Game(Position(self._value("fen")) if self.from_fen else None), seats, control)
 
     def on_button_pressed(self) -> None:
         try:

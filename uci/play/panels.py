@@ -5,10 +5,10 @@ from rich.text import Text
 
 from coachwhip.engine import Game
 from coachwhip.engine.core.chess import COLOR_NAMES
-from coachwhip.engine.pieces import PIECE_POINTS
-from coachwhip.engine.review import Reviewed
+from coachwhip.engine.review.review import Reviewed
+from coachwhip.engine.rules.pieces import PIECE_POINTS
 from coachwhip.uci.play.board import glyph
-from coachwhip.uci.play.sitting import Sitting
+from coachwhip.uci.play.livegame import LiveGame
 
 WORST_MOVES_SHOWN = 6
 LOW_SECONDS = 20
@@ -36,18 +36,18 @@ def clock_text(seconds: float) -> str:
     return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
 
 
-def player_card(sitting: Sitting, color: bool, letters: bool) -> Table:
-    game = sitting.game
+def player_card(live: LiveGame, color: bool, letters: bool) -> Table:
+    game = live.game
     to_move = game.position.turn == color and not game.is_over()
     card = Table.grid(expand=True)
     card.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
     card.add_column(no_wrap=True)
     clock = Text()
-    if sitting.control:
-        left = sitting.time_left(color)
+    if live.control:
+        left = live.time_left(color)
         clock = Text(f" {clock_text(left)} ", f"bold{' reverse' * to_move}{' red' * (left < LOW_SECONDS)}")
     card.add_row(
-        Text(f"{'▶' if to_move else ' '} {sitting.seats[color].name}", "bold" if to_move else ""), clock
+        Text(f"{'▶' if to_move else ' '} {live.seats[color].name}", "bold" if to_move else ""), clock
     )
     taken = sorted(game.captured(not color), reverse=True)
     lead = sum(
@@ -68,20 +68,20 @@ def move_list(game: Game) -> Text:
     return text
 
 
-def status_line(sitting: Sitting, paused: bool) -> Text:
-    game = sitting.game
+def status_line(live: LiveGame, paused: bool) -> Text:
+    game = live.game
     if game.is_over():
         result, _, explanation = game.verdict()
-        winner = "" if result not in ("1-0", "0-1") else f" {sitting.seats[result == '1-0'].name} has won."
+        winner = "" if result not in ("1-0", "0-1") else f" {live.seats[result == '1-0'].name} has won."
         return Text(f" {result}  {explanation}.{winner} ", "bold reverse")
     if paused:
         return Text("Paused. Type pause to go on.", "bold")
-    doing = "to move" if sitting.mover.is_human else "is thinking"
+    doing = "to move" if live.mover.is_human else "is thinking"
     check = (", in check", "bold red") if game.position.is_check() else ""
     side = COLOR_NAMES[game.position.turn]
     return Text.assemble(
-        (sitting.mover.name, "bold"),
-        f" {doing}" if sitting.mover.name == side else f" {doing} ({side})",
+        (live.mover.name, "bold"),
+        f" {doing}" if live.mover.name == side else f" {doing} ({side})",
         check,
     )
 
@@ -93,11 +93,11 @@ def evaluation_bar(white_share: float, height: int, flipped: bool, coloured: boo
     return Text("\n").join(Text(*row) for row in (rows[::-1] if flipped else rows))
 
 
-def review_text(sitting: Sitting, reviewed: list[Reviewed]) -> str:
+def review_text(live: LiveGame, reviewed: list[Reviewed]) -> str:
     worst = sorted((seen for seen in reviewed if seen.judgement), key=lambda seen: -seen.loss)
     lines = []
     for color in (True, False):
         own = [seen for seen in worst if seen.position.turn == color][: WORST_MOVES_SHOWN // 2]
-        lines.append(f"{sitting.seats[color].name}: {'the worst moves' if own else 'no mistakes'}")
+        lines.append(f"{live.seats[color].name}: {'the worst moves' if own else 'no mistakes'}")
         lines += [f"  {seen.position.variation_san([seen.move]):<12}{seen.remark()}" for seen in own]
     return "\n".join(lines)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from coachwhip.engine import QUEEN, Move, Position, parse_square, square_name
 from coachwhip.engine.core.chess import SQUARE_NAMES, moves_named
-from coachwhip.engine.explain import name_piece, objection_to
+from coachwhip.engine.rules.explain import name_piece, objection_to
 
 CASTLING_WORDS = {"k": "O-O", "kingside castle": "O-O", "q": "O-O-O", "queenside castle": "O-O-O"}
 

@@ -9,12 +9,12 @@ import platformdirs
 
 from coachwhip.engine import Game, read_pgn, write_pgn
 from coachwhip.engine.core.chess import COLOR_NAMES
-from coachwhip.engine.files import replacing
-from coachwhip.engine.game import Verdict
-from coachwhip.engine.pgn import complaint, one_line
+from coachwhip.engine.games.game import Verdict
+from coachwhip.engine.games.pgn import complaint, one_line
+from coachwhip.engine.runtime.files import replacing
 from coachwhip.uci.match.clock import parse_time_control
+from coachwhip.uci.play.livegame import LiveGame, read_time, write_time
 from coachwhip.uci.play.seats import HUMAN, seat_for
-from coachwhip.uci.play.sitting import Sitting, read_time, write_time
 
 FORMAT = "1"
 MAX_GAMES_LISTED = 1000
@@ -38,16 +38,16 @@ def saved_files() -> list[Path]:
     return sorted(games_folder().glob("*.pgn"), key=lambda path: -path.lstat().st_mtime_ns)
 
 
-def save(sitting: Sitting, path: Path) -> None:
-    game = sitting.game
+def save(live: LiveGame, path: Path) -> None:
+    game = live.game
     game.tags = {"Event": "Casual game", "Date": time.strftime("%Y.%m.%d")} | game.tags
     game.tags |= {"CoachwhipSave": FORMAT, "PlyCount": str(game.plies)}
-    game.tags["TimeControl"] = str(sitting.control or "-")
+    game.tags["TimeControl"] = str(live.control or "-")
     for color in (True, False):
-        side, seat = COLOR_NAMES[color], sitting.seats[color]
+        side, seat = COLOR_NAMES[color], live.seats[color]
         game.tags |= {side: seat.name, f"{side}Player": seat.who}
-        if sitting.control:
-            game.tags[f"{side}Clock"] = write_time(sitting.time_left(color))
+        if live.control:
+            game.tags[f"{side}Clock"] = write_time(live.time_left(color))
     game.tags.pop("Ending", None)
     if game.ruling:
         game.tags["Ending"] = f"{game.ruling.termination} {game.ruling.explanation}"
@@ -64,7 +64,7 @@ def games_in(path: Path) -> list[Game]:
     return games
 
 
-def restore(game: Game, path: Path, number: int = 1) -> Sitting:
+def restore(game: Game, path: Path, number: int = 1) -> LiveGame:
     """Any PGN game will do: without our tags, two people play on."""
     tags, ours = game.tags, "CoachwhipSave" in game.tags
     if game.illegal:
@@ -89,11 +89,11 @@ def restore(game: Game, path: Path, number: int = 1) -> Sitting:
         raise ValueError(f"{path} is damaged: {error}") from None
     if "Ending" in tags and game.recorded != "*":
         game.ruling = Verdict(game.recorded, *one_line(tags["Ending"]).partition(" ")[::2])
-    sitting = Sitting(game, seats, control)
+    live = LiveGame(game, seats, control)
     left = read_time(tags.get(f"{COLOR_NAMES[game.position.turn]}Clock", ""))
     if control and left is not None:
-        sitting.spent = sitting.clock(game.position.turn).left - left
-    return sitting
+        live.spent = live.clock(game.position.turn).left - left
+    return live
 
 
 def title_of(game: Game) -> str:

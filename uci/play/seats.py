@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from coachwhip.engine.strength import MAX_ELO, MIN_ELO
-from coachwhip.uci.match.spec import Spec, parse_spec
+from coachwhip.engine.search.handicap import MAX_ELO, MIN_ELO
+from coachwhip.uci.client.spec import Spec, parse_spec
 
 HUMAN = "human"
 LEVEL_ELOS = {"medium": 1200, "hard": 1800}

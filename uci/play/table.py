@@ -12,17 +12,17 @@ from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from coachwhip.engine import BISHOP, KNIGHT, QUEEN, ROOK, Engine, Limits, Line, Move
-from coachwhip.engine.review import review, score_text, white_share
-from coachwhip.uci.match.bout import forfeit
+from coachwhip.engine.review.review import review, score_text, white_share
+from coachwhip.uci.cli.output import describe
+from coachwhip.uci.match.pairing import forfeit
 from coachwhip.uci.match.players import Allowance, Forfeit
-from coachwhip.uci.output import describe
 from coachwhip.uci.play import panels, saves
 from coachwhip.uci.play.board import Board, Scene
 from coachwhip.uci.play.computer import Computer, Errands
 from coachwhip.uci.play.dialogs import Choice, Notice
+from coachwhip.uci.play.livegame import LiveGame
 from coachwhip.uci.play.picking import Picked, Selection
 from coachwhip.uci.play.prompt import Prompt
-from coachwhip.uci.play.sitting import Sitting
 
 SIDE_COLUMNS = 35  # the least that the bar and the panel beside the board take
 FOOT_ROWS = 6
@@ -37,17 +37,17 @@ PROMOTIONS = {"Queen": QUEEN, "Rook": ROOK, "Bishop": BISHOP, "Knight": KNIGHT}
 class Table(Screen[None]):
     AUTO_FOCUS = "Input"
 
-    def __init__(self, sitting: Sitting, source: Path | None = None, *, letters: bool = False) -> None:
+    def __init__(self, live: LiveGame, source: Path | None = None, *, letters: bool = False) -> None:
         super().__init__()
-        self.sitting, self.game = sitting, sitting.game
+        self.live, self.game = live, live.game
         self.autosave = source if source and saves.is_autosave(source) else saves.new_path("autosave")
-        self.flipped, self.letters = sitting.humans == [False], letters
+        self.flipped, self.letters = live.humans == [False], letters
         self.paused = self.shows_bar = False
         self.pace = 1.0  # seconds a move, when watching
         self.selection = Selection(52 if self.flipped else 12)
         self.board, self.adviser = Board(), Engine()
         self.computers = {
-            color: Computer(seat.who) for color, seat in enumerate(sitting.seats) if not seat.is_human
+            color: Computer(seat.who) for color, seat in enumerate(live.seats) if not seat.is_human
         }
         self.thinking, self.advice = Errands(self.call_later), Errands(self.call_later)
 
@@ -69,7 +69,7 @@ class Table(Screen[None]):
 
     def on_mount(self) -> None:
         self.set_interval(0.1, self._tick)
-        if not self.sitting.humans:
+        if not self.live.humans:
             self.tell("Type pause, faster or slower.")
         self.begin_turn()
 
@@ -78,7 +78,7 @@ class Table(Screen[None]):
         self.advice.call_off()
         for computer in self.computers.values():
             computer.close()
-        if self.sitting.control and self.game.plies and not self.game.is_over():
+        if self.live.control and self.game.plies and not self.game.is_over():
             self._autosave()  # the clock has run since the last move
 
     def on_resize(self, event: events.Resize) -> None:
@@ -93,11 +93,11 @@ class Table(Screen[None]):
 
     @property
     def awaits_a_person(self) -> bool:
-        return self.sitting.mover.is_human and not self.game.is_over() and not self.paused
+        return self.live.mover.is_human and not self.game.is_over() and not self.paused
 
     def _draw_players(self) -> None:
         for name, color in (("far", self.flipped), ("near", not self.flipped)):
-            self._set(name, panels.player_card(self.sitting, color, self.letters or self.app.no_color))
+            self._set(name, panels.player_card(self.live, color, self.letters or self.app.no_color))
 
     def draw_board(self) -> None:
         position = self.game.position
@@ -109,7 +109,7 @@ class Table(Screen[None]):
         self._draw_players()
         self._set("moves", panels.move_list(self.game))
         self.query_one("#log").scroll_end(animate=False)
-        self._set("status", panels.status_line(self.sitting, self.paused))
+        self._set("status", panels.status_line(self.live, self.paused))
         if self.shows_bar:
             position = self.game.position.copy()
             self.advice.start(
@@ -130,19 +130,19 @@ class Table(Screen[None]):
             self.query_one("#log").border_title = score_text(line, turn)
 
     def _tick(self) -> None:
-        if self.sitting.flag_has_fallen():
+        if self.live.flag_has_fallen():
             self.game_changed()
-        elif self.sitting.control:
+        elif self.live.control:
             self._draw_players()
 
     def _autosave(self) -> None:
         try:
-            saves.save(self.sitting, self.autosave)
+            saves.save(self.live, self.autosave)
         except OSError as error:
             self.tell(f"the game could not be saved: {describe(error)}")
 
     def game_changed(self) -> None:
-        self.sitting.run_clock(False)
+        self.live.run_clock(False)
         self._autosave()
         self.begin_turn()
         if self.game.is_over() and self.game.plies:
@@ -150,16 +150,16 @@ class Table(Screen[None]):
 
     def begin_turn(self) -> None:
         """Calls off what was being worked out for the position before, and asks the mover to move."""
-        sitting, position = self.sitting, self.game.position.copy()
+        live, position = self.live, self.game.position.copy()
         self.thinking.call_off()
         self.advice.call_off()
         self.selection.selected = None
         goes_on = not self.game.is_over() and not self.paused
-        sitting.run_clock(goes_on)
+        live.run_clock(goes_on)
         self.draw()
-        if goes_on and not sitting.mover.is_human:
-            clocks = (sitting.clock(False), sitting.clock(True)) if sitting.control else None
-            thinking, least = (THINKING_SECONDS, REPLY_SECONDS) if sitting.humans else (self.pace, self.pace)
+        if goes_on and not live.mover.is_human:
+            clocks = (live.clock(False), live.clock(True)) if live.control else None
+            thinking, least = (THINKING_SECONDS, REPLY_SECONDS) if live.humans else (self.pace, self.pace)
             allowance = Allowance(clocks, thinking, None, MARGIN_SECONDS)
             self.thinking.start(
                 partial(self.computers[position.turn].move, position, allowance, least), self._computer_moved
@@ -167,19 +167,19 @@ class Table(Screen[None]):
 
     def _computer_moved(self, answer: tuple[Move, float] | Forfeit) -> None:
         if isinstance(answer, Forfeit):
-            self.tell(f"{self.sitting.mover.name}: {answer.detail.splitlines()[-1]}")
+            self.tell(f"{self.live.mover.name}: {answer.detail.splitlines()[-1]}")
             forfeit(self.game, self.game.position.turn, answer)
         else:
-            if self.sitting.humans:
-                self.tell(f"{self.sitting.mover.name} played {self.game.position.san(answer[0])}.")
-            self.sitting.play(*answer)
+            if self.live.humans:
+                self.tell(f"{self.live.mover.name} played {self.game.position.san(answer[0])}.")
+            self.live.play(*answer)
         self.game_changed()
 
     def start_review(self) -> None:
         game = type(self.game)(self.game.position.copy())
-        heading = panels.status_line(self.sitting, False).plain.strip() if self.game.is_over() else "Review"
+        heading = panels.status_line(self.live, False).plain.strip() if self.game.is_over() else "Review"
         self.advice.start(
-            lambda stop: panels.review_text(self.sitting, list(review(game, REVIEW_LIMITS, stop))),
+            lambda stop: panels.review_text(self.live, list(review(game, REVIEW_LIMITS, stop))),
             lambda text: self._show_review(heading, text),
         )
 
@@ -192,7 +192,7 @@ class Table(Screen[None]):
     def why_not_now(self) -> str:
         if self.game.is_over():
             return "the game is over: type review, undo, save or menu"
-        return "the game is paused" if self.paused else f"it is {self.sitting.mover.name}'s turn"
+        return "the game is paused" if self.paused else f"it is {self.live.mover.name}'s turn"
 
     def act_on(self, picked: Picked) -> None:
         self.tell(picked.message)
@@ -203,10 +203,10 @@ class Table(Screen[None]):
                 Choice("Promote to which piece?", list(PROMOTIONS), "qrbn"),
                 partial(self._promote, picked.move),
             )
-        elif self.sitting.flag_has_fallen():
+        elif self.live.flag_has_fallen():
             self.game_changed()
         else:
-            self.sitting.play(picked.move)
+            self.live.play(picked.move)
             self.game_changed()
 
     def _promote(self, move: Move, answer: int | None) -> None:

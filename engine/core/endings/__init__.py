@@ -1,0 +1,8 @@
+"""Endings that are known, not estimated."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .syzygy import ResultTables as ResultTables
+    from .syzygy import TableFile as TableFile
+    from .syzygyindex import leading_pawn_placings as leading_pawn_placings

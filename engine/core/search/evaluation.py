@@ -1,0 +1,46 @@
+"""The static score of a position, as the search uses it."""
+
+import cython
+
+if not cython.compiled:
+    from ..endings.bareking import hunt_bare_king, is_bare_king_hunt
+    from ..nnue.network import network_score
+    from ..nnue.shape import MAX_NETWORK_SCORE
+    from ..rules.constants import FIFTY_MOVES, LEAST_WIN
+    from ..rules.types import Score
+    from .handicap import misjudgement_of
+    from .history import correction_for
+    from .tunables import FADE_PLIES
+    from .types import FrameRef, WorkerRef
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def evaluate(worker: WorkerRef, frame: FrameRef) -> Score:
+    """The score for the side to move."""
+    if is_bare_king_hunt(cython.address(frame.board)):
+        return hunt_bare_king(cython.address(frame.board))
+    score = network_score(cython.address(worker.evaluator), frame.ply)
+    return max(-MAX_NETWORK_SCORE, min(score, MAX_NETWORK_SCORE))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def corrected(worker: WorkerRef, frame: FrameRef, raw: Score) -> Score:
+    """The evaluation, faded as the fifty-move rule nears and corrected by what searches have found."""
+    if abs(raw) > MAX_NETWORK_SCORE:
+        return raw  # either would drown the small steps by which a bare king is hunted
+    score: Score = raw * (FADE_PLIES - min(frame.board.halfmove_clock, FIFTY_MOVES)) // FADE_PLIES
+    score += correction_for(worker, frame)
+    if worker.misjudgement:
+        score += misjudgement_of(worker, cython.address(frame.board))
+    return max(1 - LEAST_WIN, min(score, LEAST_WIN - 1))
+
+
+@cython.cfunc
+@cython.nogil
+def horizon_score(worker: WorkerRef, frame: FrameRef) -> Score:
+    """The score where no frame is left to search on."""
+    return 0 if frame.board.checkers else corrected(worker, frame, evaluate(worker, frame))

@@ -1,0 +1,266 @@
+"""Principal variation search: `search` lists the steps, and the steps that search again follow it."""
+
+import cython
+
+if not cython.compiled:
+    from ..rules.board import has_pieces, is_noisy
+    from ..rules.constants import INFINITE_SCORE, LOWER_BOUND, MAX_DEPTH, NO_MOVE, NO_SCORE
+    from ..rules.exchange import see_at_least
+    from ..rules.types import Depth, MoveCode, Score
+    from .history import credit_continuations, history_bonus, noisy_entry, quiet_history
+    from .line import is_proven, play, prefetch_entry
+    from .node import (
+        assess,
+        conclude,
+        hindsight,
+        is_root_move,
+        line_ends,
+        record,
+        remember,
+        table_decides,
+        tablebase_decides,
+    )
+    from .picker import next_move, start_picking
+    from .quiescence import quiesce
+    from .selectivity import is_hopeless, late_move_reduction, low_depth_singular
+    from .tunables import (
+        DEEPER_MARGIN,
+        DOUBLE_EXTENSION_MARGIN,
+        IIR_MIN_DEPTH,
+        NULL_MOVE_DEPTH_DIVISOR,
+        NULL_MOVE_MARGIN,
+        NULL_MOVE_MAX_SURPLUS_PLIES,
+        NULL_MOVE_MIN_DEPTH,
+        NULL_MOVE_REDUCTION,
+        NULL_MOVE_SLACK,
+        NULL_MOVE_SURPLUS_DIVISOR,
+        NULL_MOVE_VERIFY_DEPTH,
+        PROBCUT_MARGIN,
+        PROBCUT_MIN_DEPTH,
+        PROBCUT_REDUCTION,
+        REVERSE_FUTILITY_COMPLEXITY_PERCENT,
+        REVERSE_FUTILITY_IMPROVING,
+        REVERSE_FUTILITY_MARGIN,
+        REVERSE_FUTILITY_MAX_DEPTH,
+        SECOND_LOOK_PERCENT,
+        SHALLOWER_MARGIN,
+        SINGULAR_MARGIN_SIXTEENTHS,
+        SINGULAR_MIN_DEPTH,
+        SINGULAR_TABLE_SLACK,
+        TRIPLE_EXTENSION_MARGIN,
+    )
+    from .types import BAD_NOISY, FrameRef, Node, NodeRef, PickerRef, WorkerRef
+
+
+@cython.cfunc
+@cython.nogil
+def search(
+    worker: WorkerRef,
+    frame: FrameRef,
+    depth: Depth,
+    alpha: Score,
+    beta: Score,
+    cut_node: cython.bint,
+    excluded: MoveCode,
+) -> Score:
+    """The score of the frame's position for the side to move, without the move `excluded`.
+
+    It is exact between alpha and beta, where the frame also gets the best line. At or below alpha it is an
+    upper bound, at or above beta a lower one. Once `worker.stopped` is set it means nothing.
+    """
+    if depth <= 0:
+        return quiesce(worker, frame, alpha, beta, beta - alpha > 1)
+    state = cython.declare(Node)
+    node: NodeRef = cython.address(state)
+    node.worker, node.frame, node.board = worker, frame, cython.address(frame.board)
+    node.depth, node.alpha, node.beta, node.is_pv = min(depth, MAX_DEPTH), alpha, beta, beta - alpha > 1
+    node.cut_node, node.excluded = cut_node, excluded
+    node.floor, node.ceiling = -INFINITE_SCORE, INFINITE_SCORE
+    frame.pv_length = 0
+
+    if line_ends(node) or table_decides(node) or (worker.endings and tablebase_decides(node)):
+        return node.best
+    assess(node)
+    hindsight(node)
+    if may_guess(node) and (reverse_futility_cuts(node) or null_move_cuts(node) or probcut_cuts(node)):
+        return node.best
+    if node.tt.move == NO_MOVE and depth >= IIR_MIN_DEPTH and (node.is_pv or cut_node):
+        node.depth -= 1
+    return conclude(node) if search_moves(node) else node.best
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def search_moves(node: NodeRef) -> cython.bint:
+    """Tries the moves until one reaches beta. False if `node.best` is to be returned as it stands."""
+    worker, frame = node.worker, node.frame
+    picker: PickerRef = cython.address(frame.pickers[node.excluded != NO_MOVE])
+    start_picking(picker, node.tt.move, frame.killer, False)
+    node.best, node.best_move, node.moves_seen, node.failed_count = -INFINITE_SCORE, NO_MOVE, 0, 0
+    while node.best < node.beta:
+        move = next_move(picker, worker, frame)
+        if move == NO_MOVE:
+            break
+        if move == node.excluded or (frame.ply == 0 and not is_root_move(node, move)):
+            continue
+        prefetch_entry(worker, node.board, move)
+        node.moves_seen += 1
+        noisy = is_noisy(node.board, move)
+        history = noisy_entry(worker, node.board, move)[0] if noisy else quiet_history(worker, frame, move)
+        if is_hopeless(node, picker, move, noisy, history):
+            continue
+        depth: Depth = node.depth - 1
+        if may_be_singular(node, move):
+            depth += singular_extension(node, move)
+            if node.best >= node.beta:
+                return False
+        elif low_depth_singular(node, move):
+            depth += 1
+        nodes_before = worker.nodes
+        score = search_move(node, move, depth, noisy, history)
+        if worker.stopped:
+            return False
+        if frame.ply == 0:
+            worker.root_nodes[move & 4095] += worker.nodes - nodes_before
+        record(node, move, score)
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def search_move(
+    node: NodeRef, move: MoveCode, depth: Depth, noisy: cython.bint, history: cython.int
+) -> Score:
+    """All but the first move must first beat alpha in a null window, late ones also at a reduced depth."""
+    worker, child = node.worker, play(node.worker, node.frame, move)
+    score: Score = INFINITE_SCORE
+    if node.depth >= 2 and node.moves_seen > 1 + node.is_pv:
+        reduced: Depth = max(1, min(depth - late_move_reduction(node, noisy, history), depth))
+        node.frame.reduction = depth - reduced
+        score = -null_window(worker, child, reduced, -node.alpha, True)
+        node.frame.reduction = 0
+        if score > node.alpha and reduced < depth:
+            depth += (score > node.best + DEEPER_MARGIN) - (score < node.best + SHALLOWER_MARGIN)
+            if depth > reduced:
+                score = -null_window(worker, child, depth, -node.alpha, not node.cut_node)
+            if not noisy and score > node.alpha:
+                credit_continuations(node.frame, move, history_bonus(depth) * SECOND_LOOK_PERCENT // 100)
+    elif node.moves_seen > 1 or not node.is_pv:
+        score = -null_window(worker, child, depth, -node.alpha, not node.cut_node)
+    if node.is_pv and score > node.alpha:
+        score = -search(worker, child, depth, -node.beta, -node.alpha, False, NO_MOVE)
+    return score
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def null_window(
+    worker: WorkerRef, frame: FrameRef, depth: Depth, beta: Score, cut_node: cython.bint
+) -> Score:
+    """Asks only whether the score reaches beta."""
+    if depth <= 0:
+        return quiesce(worker, frame, beta - 1, beta, False)
+    return search(worker, frame, depth, beta - 1, beta, cut_node, NO_MOVE)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def may_guess(node: NodeRef) -> cython.bint:
+    """Whether the node may be cut off without trying all its moves. A zugzwang fools each way of doing so."""
+    if node.is_pv or node.excluded or node.board.checkers or is_proven(node.beta):
+        return False
+    return node.frame.ply >= node.worker.no_guess_before
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def reverse_futility_cuts(node: NodeRef) -> cython.bint:
+    """Reverse futility."""
+    node.best = (node.estimate + node.beta) // 2
+    margin: Score = REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
+    margin = max(margin + node.complexity * REVERSE_FUTILITY_COMPLEXITY_PERCENT // 100, 0)
+    return node.depth <= REVERSE_FUTILITY_MAX_DEPTH and node.estimate - margin >= node.beta
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def null_move_cuts(node: NodeRef) -> cython.bint:
+    """The null move. Against zugzwang it needs pieces, and at great depth a search that bears it out."""
+    worker, frame = node.worker, node.frame
+    if frame[-1].move == NO_MOVE or node.depth < NULL_MOVE_MIN_DEPTH or node.estimate < node.beta:
+        return False
+    if frame.static + NULL_MOVE_SLACK * node.depth < node.beta + NULL_MOVE_MARGIN:
+        return False
+    if not has_pieces(node.board, node.board.turn):
+        return False
+    depth: Depth = node.depth - NULL_MOVE_REDUCTION - node.depth // NULL_MOVE_DEPTH_DIVISOR
+    depth -= min((node.estimate - node.beta) // NULL_MOVE_SURPLUS_DIVISOR, NULL_MOVE_MAX_SURPLUS_PLIES)
+    score = -null_window(worker, play(worker, frame, NO_MOVE), depth, -node.alpha, not node.cut_node)
+    node.best = node.beta if is_proven(score) else score
+    if score >= node.beta and node.depth >= NULL_MOVE_VERIFY_DEPTH and not worker.no_guess_before:
+        worker.no_guess_before = frame.ply + 3 * depth // 4 + 1
+        score = null_window(worker, frame, depth, node.beta, False)
+        worker.no_guess_before = 0
+    return score >= node.beta
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def probcut_cuts(node: NodeRef) -> cython.bint:
+    """ProbCut."""
+    worker, frame = node.worker, node.frame
+    target: Score = node.beta + PROBCUT_MARGIN
+    if node.depth < PROBCUT_MIN_DEPTH or (node.tt.score != NO_SCORE and node.tt.score < target):
+        return False
+    picker: PickerRef = cython.address(frame.pickers[0])
+    start_picking(picker, NO_MOVE, NO_MOVE, True)
+    while True:
+        move = next_move(picker, worker, frame)
+        if move == NO_MOVE or picker.stage == BAD_NOISY:
+            return False
+        if see_at_least(node.board, move, target - frame.static):
+            child, depth = play(worker, frame, move), node.depth - PROBCUT_REDUCTION
+            node.best = -null_window(worker, child, 0, 1 - target, False)
+            if node.best >= target:
+                node.best = -null_window(worker, child, depth, 1 - target, not node.cut_node)
+            if node.best >= target and not worker.stopped:
+                remember(node, move, depth + 1, LOWER_BOUND)
+                return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def may_be_singular(node: NodeRef, move: MoveCode) -> cython.bint:
+    found = cython.address(node.tt)
+    if (
+        move != found.move
+        or node.depth < SINGULAR_MIN_DEPTH
+        or not 0 < node.frame.ply < 2 * node.worker.root_depth
+    ):
+        return False
+    trusted: cython.bint = found.bound & LOWER_BOUND and found.depth >= node.depth - SINGULAR_TABLE_SLACK
+    return trusted and not node.excluded and not is_proven(found.score)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def singular_extension(node: NodeRef, move: MoveCode) -> Depth:
+    """The plies to add to the table's move. If another move reaches beta too, `node.best` gets its score."""
+    bar: Score = node.tt.score - SINGULAR_MARGIN_SIXTEENTHS * node.depth // 16
+    others = search(node.worker, node.frame, (node.depth - 1) // 2, bar - 1, bar, node.cut_node, move)
+    if others < bar:
+        if node.is_pv or others >= bar - DOUBLE_EXTENSION_MARGIN:
+            return 1
+        return 3 if others < bar - TRIPLE_EXTENSION_MARGIN and not is_noisy(node.board, move) else 2
+    if bar >= node.beta and not node.is_pv:
+        node.best = bar
+    return -2 if node.tt.score >= node.beta or node.cut_node else 0

@@ -1,0 +1,140 @@
+"""Every number that shapes the search. Scores are in the evaluation's units, depths in plies."""
+
+# core: declarations
+
+# Aspiration: an iteration starts with a window round the last score, and widens it when it fails.
+ASPIRATION_MIN_DEPTH = 4
+ASPIRATION_WINDOW = 18
+ASPIRATION_GROWTH_PERCENT = 145
+
+GAIN_PERCENT = 274  # of a captured man's value in an exchange: at most what it adds to the evaluation
+
+# Reverse futility: so far above beta that no move of the opponent will bring the score back.
+REVERSE_FUTILITY_MAX_DEPTH = 8
+REVERSE_FUTILITY_MARGIN = 96
+REVERSE_FUTILITY_IMPROVING = 62
+REVERSE_FUTILITY_COMPLEXITY_PERCENT = 83  # of the correction that the evaluation needed
+
+NULL_MOVE_MIN_DEPTH = 3
+NULL_MOVE_MARGIN = 153  # the static score must beat beta by this, less the slack for each ply
+NULL_MOVE_SLACK = 20
+NULL_MOVE_REDUCTION = 4
+NULL_MOVE_DEPTH_DIVISOR = 3
+NULL_MOVE_SURPLUS_DIVISOR = 193
+NULL_MOVE_MAX_SURPLUS_PLIES = 3
+NULL_MOVE_VERIFY_DEPTH = 14
+
+# ProbCut: a capture that beats beta by a margin in a shallow search would beat it in the full one.
+PROBCUT_MIN_DEPTH = 5
+PROBCUT_MARGIN = 265
+PROBCUT_REDUCTION = 4
+
+# Without a move from the table the ordering is poor, and a shallower search will supply one.
+IIR_MIN_DEPTH = 4
+
+# Pruning single moves.
+LATE_MOVE_BASE = 3
+LATE_MOVE_PERCENT = 55  # of the base plus the depth squared
+LATE_MOVE_IMPROVING_PERCENT = 108
+NOISY_FUTILITY_MAX_DEPTH = 5
+NOISY_FUTILITY_MARGIN = 121
+FUTILITY_MAX_DEPTH = 8
+FUTILITY_BASE = 54
+FUTILITY_MARGIN = 79
+HISTORY_PRUNING_MAX_DEPTH = 4
+HISTORY_PRUNING_MARGIN = 4535
+QUIET_EXCHANGE_MARGIN = 22  # times the depth squared
+NOISY_EXCHANGE_MARGIN = 112  # times the depth
+QUIESCENCE_FUTILITY_MARGIN = 149
+QUIESCENCE_MAX_MOVES = 3
+QUIESCENCE_TRUST_PERCENT = 54
+
+# Singular extension: the table's move is extended if every other falls short of it by a margin.
+SINGULAR_MIN_DEPTH = 6
+SINGULAR_TABLE_SLACK = 3
+SINGULAR_MARGIN_SIXTEENTHS = 22  # times the depth
+DOUBLE_EXTENSION_MARGIN = 20
+TRIPLE_EXTENSION_MARGIN = 100
+LOW_DEPTH_SINGULAR_MARGIN = 26
+
+# Late move reductions, in 1024ths of a ply: BASE + SLOPE * ln(depth) * ln(move number), then the rest.
+REDUCTION_UNIT = 1024
+QUIET_REDUCTION_BASE = 1131
+QUIET_REDUCTION_SLOPE = 420
+NOISY_REDUCTION_BASE = 235
+NOISY_REDUCTION_SLOPE = 320
+REDUCTION_AT_CUT_NODE = 1608
+REDUCTION_NOT_IMPROVING = 1185
+REDUCTION_NOISY_TABLE_MOVE = 750
+REDUCTION_EASY_CHILDREN = 800
+EASY_CHILDREN_CUTOFFS = 3
+REDUCTION_AFTER_BEST_MOVE = 400
+REDUCTION_LESS_FOR_COMPLEXITY = 6  # for each unit of the correction
+REDUCTION_LESS_ON_PV = 753
+REDUCTION_LESS_FOR_CHECK = 886
+QUIET_HISTORY_DIVISOR = 12
+NOISY_HISTORY_DIVISOR = 7
+DEEPER_MARGIN = 48  # a reduced move that beats the best by this much is searched again a ply deeper
+SHALLOWER_MARGIN = 9
+
+# Hindsight: a reduced move gets a ply back, or loses another, by what it cost in static score.
+HINDSIGHT_DEEPER_REDUCTION = 3
+HINDSIGHT_DEEPER_SWING = 0
+HINDSIGHT_SHALLOWER_SWING = 144
+
+# History: a cutoff at depth d is worth min(SLOPE * d - OFFSET, CAP), and entries stay within LIMIT.
+HISTORY_LIMIT = 16384
+HISTORY_SLOPE = 474
+HISTORY_OFFSET = 130
+HISTORY_CAP = 2100
+HISTORY_SURPRISE_MARGIN = 70  # a cutoff this far above beta counts as a ply deeper
+HISTORY_BLAME_PERCENT = 144  # for the moves that failed before it
+SECOND_LOOK_PERCENT = 60  # for a reduced move that holds up at full depth
+REFUTATION_CUT_NODE_PERCENT = 50
+REFUTATION_SURPRISE_PERCENT = 51
+REFUTATION_SURPRISE_MARGIN = 90
+STATIC_HISTORY_SLOPE = 10
+STATIC_HISTORY_CAP = 1200
+STATIC_HISTORY_OFFSET = 71
+CHECK_ORDER_BONUS = 10614
+VICTIM_ORDER_WEIGHT = 16
+GOOD_CAPTURE_HISTORY_DIVISOR = 48
+
+# Correction history: how far searches have fallen from the evaluation in positions with the same men.
+CORRECTION_SLOTS = 16384
+CORRECTION_LIMIT = 1024
+CORRECTION_MAX_STEP = 256
+CORRECTION_DEPTH_DIVISOR = 8
+PAWN_CORRECTION_WEIGHT = 44
+PIECE_CORRECTION_WEIGHT = 34
+MOVES_CORRECTION_WEIGHT = 31
+CORRECTION_DIVISOR = 595
+
+FADE_PLIES = 220  # the evaluation would reach 0 after this many plies without a capture or pawn move
+TABLE_TRUST_CLOCK = 90  # past this halfmove clock, stored scores may ignore the fifty-move rule
+TABLE_AGE_WEIGHT = 4  # plies of depth that one search of age costs an entry
+TABLE_KEEP_SLACK = 4
+TABLEBASE_DEPTH_BONUS = 6  # a probe is stored as if searched this much deeper
+NODES_BETWEEN_POLLS = 1024
+
+# A weakened engine: how likely a move is to be overlooked, relative to the level's `oversight`.
+OVERSIGHT_NOISY = 1
+OVERSIGHT_QUIET = 3
+OVERSIGHT_BACKWARDS = 2
+OVERSIGHT_LONG = 1
+OVERSIGHT_LONG_SQUARES = 4
+
+# The clock. A move's share is the time left, with the increments to come, over the horizon.
+CLOCK_HORIZON = 22
+SOFT_LIMIT_PERCENT = 75
+HARD_LIMIT_SHARES = 4
+HARD_LIMIT_PERCENT = 70  # of the clock, at most
+NODE_SHARE_BASE_PERCENT = 62
+NODE_SHARE_SLOPE_PERCENT = 160
+STABLE_PERCENT = 76
+UNSTABLE_EXTRA_PERCENT = 80
+MAX_RELIEF_PERCENT = 12
+MAX_WORRY_PERCENT = 45
+FORCED_MOVE_DEPTH = 4  # enough to name a reply to ponder on
+MATE_CONFIRMATION_PLIES = 12  # on the clock, a mate is played once the search is this much deeper
+MATE_SEARCH_PLIES_A_MOVE = 6  # `go mate N` gives up at this many times N + 1

@@ -1,0 +1,1 @@
+"""Games, and the files that hold games and positions."""

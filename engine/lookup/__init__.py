@@ -1,0 +1,1 @@
+"""Moves and results that are looked up: books and tablebases."""

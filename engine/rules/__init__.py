@@ -1,0 +1,1 @@
+"""Positions, pieces, notation and how a game ends."""

@@ -1,0 +1,1 @@
+"""What long jobs and files need, with no chess in it."""

@@ -1,0 +1,1 @@
+"""The engine: what happens once a search, or once a depth."""

@@ -1,0 +1,180 @@
+"""One search from start to end: its threads, its clock and its reports."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+from coachwhip.engine.core.chess import HashTable, Move, Searcher, clock
+from coachwhip.engine.core.rules.constants import MATE, MAX_DEPTH
+from coachwhip.engine.core.search import tunables
+from coachwhip.engine.rules.position import Position
+from coachwhip.engine.runtime.stop import Stop
+from coachwhip.engine.search.deepening import Deepening
+from coachwhip.engine.search.handicap import Handicap
+from coachwhip.engine.search.limits import Limits, budget, difficulty
+from coachwhip.engine.search.line import Line
+from coachwhip.engine.search.scale import centipawns, pawn_unit
+
+if TYPE_CHECKING:
+    from coachwhip.engine.lookup.tablebase import RootMove, Tablebases
+
+NO_NODE_LIMIT = 1 << 62
+QUIET_SECONDS = 3.0  # scores that miss their window are reported only after this long
+
+Listener = Callable[[list[Line]], object]
+
+
+class SearchResources(NamedTuple):
+    searchers: list[Searcher]  # one for each thread
+    table: HashTable
+    tablebases: "Tablebases | None"
+    handicap: Handicap | None
+    overhead: float
+
+
+class Thinking:
+    """The calling thread keeps the clock and reports; the others only fill the shared table."""
+
+    def __init__(
+        self,
+        resources: SearchResources,
+        position: Position,
+        limits: Limits,
+        listener: Listener | None,
+        stop: Stop,
+    ) -> None:
+        self.started = clock()
+        self.searchers, self.table, self.tablebases, self.handicap, overhead = resources
+        self.position, self.limits, self.listener, self.stop = position, limits, listener, stop
+        self.budget = budget(limits, overhead)
+        self.known: dict[Move, RootMove] = {}
+        self.unit = pawn_unit(position)
+        self.pondering = self.satisfied = False
+        self.last_depth = MAX_DEPTH if limits.depth is None else max(1, min(limits.depth, MAX_DEPTH))
+        if limits.mate is not None:
+            self.last_depth = min(
+                self.last_depth, tunables.MATE_SEARCH_PLIES_A_MOVE * (max(limits.mate, 0) + 1)
+            )
+
+    def run(self, moves: list[Move], line_count: int, ponderhit: Stop | None) -> Line:
+        nodes = NO_NODE_LIMIT if self.limits.nodes is None else max(0, min(self.limits.nodes, NO_NODE_LIMIT))
+        if self.handicap:
+            nodes = min(nodes, self.handicap.nodes)
+        errors = (*self.handicap[1:], int.from_bytes(os.urandom(8))) if self.handicap else (0, 0, 0)
+        self.searchers[0].weaken(*errors)
+        ranks = self._consult_tablebases(moves)
+        main = Deepening(self.searchers[0], moves, line_count, ranks)
+        helpers = [Deepening(searcher, moves, 1, ranks) for searcher in self.searchers[1:]]
+        self.pondering = ponderhit is not None
+        deadline = float("inf") if self.pondering else self.started + self.budget.hard
+        finished = bytearray(1)
+        for searcher in self.searchers:
+            searcher.set_position(self.position)
+            flag = self.stop.flag if searcher is main.searcher else finished
+            searcher.begin(self.table, flag, nodes // len(self.searchers), deadline)
+            if self.limits.mate is not None:
+                searcher.seek_mate()
+        if line_count == 1:
+            main.on_failure = self._report_failure
+        with self._helping(helpers, finished), (ponderhit or Stop()).calling(self._start_clock):
+            self._deepen(main)
+        lines = main.lines or [Line((max(moves, key=lambda move: ranks.get(move, 0)),), 0)]
+        for line in (line for helper in helpers if line_count == 1 for line in helper.lines):
+            if line.depth > lines[0].depth and line.score > lines[0].score:
+                lines = [line]
+        return self._report(lines)[0]
+
+    def _consult_tablebases(self, moves: list[Move]) -> dict[Move, int]:
+        """Where distances guide the root, the search does without tables, and so goes on to find the mate."""
+        by_distance = False
+        if self.tablebases:
+            self.known, by_distance = self.tablebases.rank_moves(self.position, moves)
+        for searcher in self.searchers:
+            searcher.consult(self.tablebases.results if self.tablebases and not by_distance else None)
+        return {move: known.rank for move, known in self.known.items()}
+
+    def _shown_score(self, line: Line) -> int:
+        known = self.known.get(line.moves[0])
+        if known and line.mate is None and known.score is not None:
+            return known.score
+        return centipawns(line.score, self.unit)
+
+    @contextmanager
+    def _helping(self, helpers: list[Deepening], finished: bytearray) -> Iterator[None]:
+        started = []
+        try:
+            for helper in helpers:
+                thread = threading.Thread(target=list, args=(helper.depths(MAX_DEPTH),), daemon=True)
+                thread.start()
+                started.append(thread)
+                if self.stop.is_set() or (
+                    not self.pondering and clock() - self.started > self.budget.hard / 4
+                ):
+                    break  # with more threads than cores, even starting them takes long
+            yield
+        finally:
+            finished[0] = 1
+            for thread in started:
+                thread.join()
+
+    def _start_clock(self) -> None:
+        """The time spent pondering counts towards the soft limit, but is not taken from the clock."""
+        self.pondering = False
+        self.searchers[0].set_deadline(0.0 if self.satisfied else clock() + self.budget.hard)
+
+    def _deepen(self, main: Deepening) -> None:
+        stable = 0
+        earlier: Line | None = None
+        average = 0.0
+        for depth in main.depths(self.last_depth):
+            best = main.lines[0]
+            stable = stable + 1 if earlier and earlier.moves[0] == best.moves[0] else 0
+            drop = round(average - best.score) if earlier else 0
+            earlier, average = best, (2 * average + best.score) / 3 if earlier else best.score
+            self.satisfied = self._is_enough(main, stable, drop)
+            if depth == self.last_depth or (self.satisfied and not self.pondering):
+                return
+            if self.listener:
+                self._report(main.lines)
+
+    def _is_enough(self, main: Deepening, stable: int, drop: int) -> bool:
+        best, limits = main.lines[0], self.limits
+        if limits.mate is not None and 0 < (best.mate or 0) <= limits.mate:
+            return True
+        if limits.clock is None:
+            return False
+        if len(main.moves) == 1 and best.depth >= tunables.FORCED_MOVE_DEPTH:
+            return True
+        if best.depth >= MATE - abs(best.score) + tunables.MATE_CONFIRMATION_PLIES:
+            return True
+        effort = main.searcher.effort(best.moves[0]) / max(main.searcher.nodes, 1)
+        return clock() - self.started >= self.budget.soft * difficulty(effort, stable, drop)
+
+    def _report_failure(self, line: Line) -> None:
+        if clock() - self.started > QUIET_SECONDS:
+            self._report([line])
+
+    def _report(self, lines: list[Line]) -> list[Line]:
+        totals = (
+            sum(searcher.nodes for searcher in self.searchers),
+            clock() - self.started,
+            self.table.permille_full(),
+            len(self.known) + sum(searcher.tablebase_hits for searcher in self.searchers),
+        )
+        reported = [
+            Line(
+                line.moves,
+                self._shown_score(line),
+                line.depth,
+                line.selective_depth,
+                line.bound,
+                rank,
+                *totals,
+            )
+            for rank, line in enumerate(lines, 1)
+        ]
+        if self.listener:
+            self.listener(reported)
+        return reported

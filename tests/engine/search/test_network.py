@@ -1,0 +1,64 @@
+import random
+
+import chess
+import pytest
+from support import KINGS_IN_EVERY_ZONE, STORED, random_boards
+
+from coachwhip.engine import Engine, Move, Position
+from coachwhip.engine.core.chess import HashTable, Searcher
+from coachwhip.engine.search.network import BUILT_IN, built_in_network, read_network
+from coachwhip.engine.search.scale import win_draw_loss
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+def test_incremental_equals_recomputed(chess960):
+    moving, rng = Searcher(built_in_network()), random.Random(9)
+    moving.begin(HashTable(1), bytearray(1), 1 << 60, float("inf"))
+    for board in random_boards(15, 9, chess960, plies=110):
+        if not board.move_stack:
+            moving.set_position(Position(board.fen(), chess960=chess960))
+        if board.is_check() or rng.random() < 0.8:
+            line, fen = board.move_stack, board.fen()
+        else:
+            line, fen = [*board.move_stack, chess.Move.null()], f"{board.board_fen()} {'wb'[board.turn]}"
+        fresh = Searcher(built_in_network()).static_score(Position(fen, chess960=chess960))
+        assert moving.score_after([Move.from_uci(move.uci()) for move in line]) == fresh
+
+
+def test_the_evaluation_ignores_colour_and_wing_and_knows_a_queen():
+    engine = Engine()
+    for board in random_boards(2, 10):
+        twins = board, board.mirror(), board.transform(chess.flip_horizontal)
+        assert len({engine.evaluate(Position(twin.fen())) for twin in twins}) == 1
+    assert (
+        win_draw_loss(
+            engine.evaluate(position := Position(chess.STARTING_FEN.replace("rnbq", "rnb1"))), position
+        )[0]
+        > 950
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda data: data[:-1], "damaged"),
+        (lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], "checksum"),
+        (lambda data: data[:4] + b"\3" + data[5:], "newer"),
+        (lambda data: b"", "not a Coachwhip network"),
+    ],
+)
+def test_a_damaged_network_is_refused(tmp_path, damage, cause):
+    (tmp_path / "net").write_bytes(damage(BUILT_IN.read_bytes()))
+    with pytest.raises(ValueError, match=cause):
+        read_network(tmp_path / "net")
+
+
+def test_a_stored_network_of_format_1_scores_as_it_did():
+    searcher = Searcher(read_network(STORED / "format-1.nnue"))
+    assert searcher.static_score(Position("4k3/pp6/8/8/8/8/PP6/R3K3 w")) == 11
+
+
+def test_a_network_of_format_1_has_the_same_weights_in_every_zone():
+    """These are the scores that the engine of format 1 gave."""
+    searcher = Searcher(read_network(STORED / "format-1.nnue"))
+    assert [searcher.static_score(Position(fen)) for fen in KINGS_IN_EVERY_ZONE] == [52, -24, -7, -28, 6]

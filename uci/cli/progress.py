@@ -1,0 +1,36 @@
+"""A progress bar with the time left."""
+
+import time
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from coachwhip.uci.cli.output import write_bytes
+
+PATIENCE_SECONDS = 0.5
+
+
+class Bar:
+    def __init__(self, title: str) -> None:
+        columns = TextColumn(title, markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
+        self._display = Progress(
+            *columns, "left", console=Console(stderr=True), transient=True, redirect_stdout=False
+        )
+        self._task = self._display.add_task(title)
+        self._show_at = time.monotonic() + PATIENCE_SECONDS
+
+    def update(self, done: float, total: float) -> None:
+        self._display.update(self._task, completed=done, total=total)
+        if time.monotonic() >= self._show_at:
+            self._display.start()
+
+    def write_above(self, data: bytes | memoryview) -> None:
+        """For results that go to the same terminal."""
+        if self._display.live.is_started:
+            self._display.console.out(bytes(data).decode(), end="", highlight=False)
+        else:
+            write_bytes(data)
+
+    def close(self) -> None:
+        if self._display.live.is_started:
+            self._display.stop()

@@ -1,0 +1,3 @@
+"""Exit statuses."""
+
+INTERRUPTED = 130

@@ -1,0 +1,1 @@
+"""The other end of UCI: running another engine."""

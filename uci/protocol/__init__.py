@@ -1,0 +1,1 @@
+"""A UCI session: the engine's end of the protocol."""

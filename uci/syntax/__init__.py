@@ -1,0 +1,1 @@
+"""The text of UCI lines, read and written."""
