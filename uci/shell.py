@@ -2,12 +2,11 @@
 
 import os
 import signal
-import sys
 import threading
 from typing import NoReturn
 
 from coachwhip.uci.cli.context import Context
-from coachwhip.uci.cli.output import OutputClosed, describe
+from coachwhip.uci.cli.output import OutputClosed, describe, say_on_stderr
 from coachwhip.uci.cli.status import INTERRUPTED
 from coachwhip.uci.commands import BAD_INPUT, COMMANDS, run_command
 
@@ -23,7 +22,7 @@ def _attempt(words: list[str], context: Context) -> int:
     except BAD_INPUT as error:
         if context.stop.is_set():
             return INTERRUPTED
-        print(f"coachwhip: error: {describe(error)}", file=sys.stderr, flush=True)
+        say_on_stderr(f"coachwhip: error: {describe(error)}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         return 2
 

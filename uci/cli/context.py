@@ -7,7 +7,8 @@ from contextlib import contextmanager, nullcontext, suppress
 
 from coachwhip.engine import Position, Stop
 from coachwhip.engine.runtime.files import replacing
-from coachwhip.uci.cli.output import Writer, write_bytes
+from coachwhip.uci.cli.output import Writer, say_on_stderr, say_remark, write_bytes
+from coachwhip.uci.cli.text import inert, outside_protocol
 
 Progress = Callable[[float, float], None]  # done, out of
 
@@ -24,7 +25,7 @@ class Context:
         write: Writer = write_bytes,
     ) -> None:
         self.stop = stop or Stop()
-        self.write = write
+        self.write = write  # as it is, so only for bytes with no users' text in them
         self.in_session = position is not None
         self._position = position or Position
 
@@ -36,22 +37,32 @@ class Context:
         return Position(position.fen(), chess960=True) if chess960 and not position.chess960 else position
 
     def say(self, text: str = "") -> None:
-        self.write(f"{text}\n".encode(errors="replace"))
+        """Whatever is in `text`, it neither steers a terminal nor passes for a line of the protocol."""
+        self.say_styled(inert(text))
+
+    def say_styled(self, text: str) -> None:
+        """For text with our own colours. Any users' text in it has been through `inert`."""
+        self.write(self._encode(f"{text}\n"))
+
+    def _encode(self, text: str) -> bytes:
+        return (outside_protocol(text) if self.in_session else text).encode(errors="replace")
 
     def remark(self, text: str) -> None:
         """Says something that is no part of the result: on stderr, or in a session as an `info string`."""
-        if self.in_session:
-            write_bytes(
-                "".join(f"info string {line}\n" for line in text.splitlines()).encode(errors="replace")
-            )
-        else:
-            print(text, file=sys.stderr, flush=True)
+        (say_remark if self.in_session else say_on_stderr)(text)
 
     @contextmanager
     def results_to(self, path: str | None) -> Iterator[Writer]:
-        """Where results go. A file takes an existing one's place only if the work neither fails nor stops."""
+        """Where results go, whole lines at a time: exactly to a file or a pipe, else as by `say`.
+
+        A file takes an existing one's place only if the work neither fails nor stops.
+        """
         with suppress(_Stopped), replacing(path) if path else nullcontext() as file:
-            yield file.write if file else lambda data: self.write(data)
+            write: Writer = file.write if file else lambda data: self.write(data)
+            if file.isatty() if file else self.in_session or sys.stdout.isatty():
+                yield lambda data: write(self._encode(inert(str(data, "utf-8", "replace"))))
+            else:
+                yield write
             if file and self.stop.is_set():
                 self.remark(f"{path} was not written")
                 raise _Stopped

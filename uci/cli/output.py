@@ -7,6 +7,8 @@ import threading
 from collections.abc import Callable
 from typing import BinaryIO
 
+from coachwhip.uci.cli.text import inert
+
 _lock = threading.RLock()
 _logs: list[BinaryIO] = []  # at most one
 
@@ -58,7 +60,16 @@ def widen_pipe() -> None:
 
 
 def say(text: str = "") -> None:
-    write_bytes(f"{text}\n".encode(errors="replace"))
+    """Lines of the protocol. Users' text goes through `say_remark` or a `Context`."""
+    write_bytes(f"{inert(text)}\n".encode(errors="replace"))
+
+
+def say_remark(text: str) -> None:
+    as_info_strings(inert(text).encode(errors="replace"))
+
+
+def say_on_stderr(text: str) -> None:
+    print(inert(text), file=sys.stderr, flush=True)
 
 
 def as_info_strings(data: bytes | memoryview) -> None:
@@ -75,7 +86,7 @@ def describe(error: BaseException) -> str:
 
 
 def say_error(error: BaseException | str) -> None:
-    say(f"info string error: {error if isinstance(error, str) else describe(error)}")
+    say_remark(f"error: {error if isinstance(error, str) else describe(error)}")
 
 
 Writer = Callable[[bytes | memoryview], object]

@@ -6,12 +6,14 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from coachwhip.uci.cli.output import write_bytes
+from coachwhip.uci.cli.text import inert_line
 
 PATIENCE_SECONDS = 0.5
 
 
 class Bar:
     def __init__(self, title: str) -> None:
+        title = inert_line(title)
         columns = TextColumn(title, markup=False), BarColumn(), TaskProgressColumn(), TimeRemainingColumn()
         self._display = Progress(
             *columns, "left", console=Console(stderr=True), transient=True, redirect_stdout=False
