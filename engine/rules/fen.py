@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from coachwhip.engine.core.chess import SQUARE_NAMES
+from coachwhip.engine.core.chess import SQUARE_NAMES, BasePosition
 from coachwhip.engine.core.rules.errors import InvalidFenError
 from coachwhip.engine.rules.pieces import CODES_BY_SYMBOL, SquareSet
 
@@ -122,3 +122,12 @@ def write_fen(setup: Setup, shredder: bool) -> str:
     en_passant = SQUARE_NAMES[setup.en_passant] if setup.en_passant else "-"
     counters = f"{setup.halfmove_clock} {setup.fullmove_number}"
     return f"{write_board(setup.pieces)} {'w' if setup.turn else 'b'} {castling} {en_passant} {counters}"
+
+
+def dropped_castling(fen: str, chess960: bool = False) -> str:
+    """The letters of the castling rights that the FEN claims and its board contradicts."""
+    setup, position = read_fen(fen, chess960), BasePosition()
+    position._set_up(*setup[:5], chess960)
+    claims = "".join(filter(_CASTLING.fullmatch, fen.split()[2:3])).replace("-", "")
+    kept = position.castling_rights
+    return "".join(claim for claim in claims if not _read_castling(claim, setup.pieces, chess960) & kept)
