@@ -11,11 +11,11 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 
-from coachwhip.engine.runtime.files import MAX_LINE, decode
 from coachwhip.uci.cli import output
 from coachwhip.uci.cli.output import OutputClosed, say, say_error
 from coachwhip.uci.commands import BAD_INPUT, COMMANDS
 from coachwhip.uci.protocol.session import Session, Work
+from coachwhip.uci.syntax.lines import edited_lines, raw_lines
 from coachwhip.uci.version import FULL_NAME
 
 PROTOCOL = (
@@ -32,6 +32,8 @@ PROTOCOL = (
     "quit",
 )
 TYPED = ("d", "eval", "help", *COMMANDS)
+SYNONYMS = {"exit": "quit", "?": "help"}  # for a person only: to a GUI they are unknown words
+COMPLETED = (*PROTOCOL, *TYPED, "exit", "startpos", "fen", "moves", "depth", "movetime", "infinite", "name")
 _PROTOCOL_WORD = re.compile(rf"(?<!\S)({'|'.join(PROTOCOL)})(?!\S)")
 
 
@@ -87,19 +89,6 @@ class Backlog:
                 self._changed.wait(0.1)
 
 
-def _lines(descriptor: int) -> Iterator[str | None]:
-    """Each line, or None for one that is too long. Bytes, since clients differ in their encoding."""
-    rest, overlong = b"", False
-    while chunk := os.read(descriptor, 1 << 16):
-        *lines, rest = (rest + chunk).replace(b"\r", b"\n").split(b"\n")
-        for line in lines:
-            yield None if overlong or len(line) > MAX_LINE else decode(line)
-            overlong = False
-        if len(rest) > MAX_LINE:
-            rest, overlong = b"", True
-    yield None if overlong else decode(rest)
-
-
 def _split_command(line: str) -> tuple[str, str]:
     """The command and what follows it. Unknown words before a command of the protocol are skipped."""
     first, *rest = line.split(None, 1)
@@ -120,12 +109,20 @@ def _take_stdin() -> int:
     return descriptor
 
 
-def _converse(descriptor: int) -> None:
-    by_person = os.isatty(descriptor)
+def _input_lines(by_person: bool) -> Iterator[str | None]:
+    if by_person and os.isatty(1):
+        with contextlib.suppress(ImportError):
+            return edited_lines(COMPLETED)
+    return raw_lines(_take_stdin())
+
+
+def _converse() -> None:
+    by_person = os.isatty(0)
+    lines = _input_lines(by_person)
     if by_person:
-        say(f"{FULL_NAME}. This is the UCI prompt: type help to see what it can do.")
-    session, backlog = Session(), Backlog()
-    for line in _lines(descriptor):
+        say(f"{FULL_NAME}. This is the UCI prompt: type help for the commands.")
+    session, backlog = Session(by_person=by_person), Backlog()
+    for line in lines:
         if line is None:
             backlog.add(Work(session.refuse_long_line))
             continue
@@ -133,7 +130,7 @@ def _converse(descriptor: int) -> None:
         if not line:
             continue
         output.log_input(line)
-        command, rest = _split_command(line)
+        command, rest = _split_command(SYNONYMS.get(line, line) if by_person else line)
         if command == "quit":
             backlog.stop(lambda work: work.ends_on_quit)
             break
@@ -155,5 +152,5 @@ def _converse(descriptor: int) -> None:
 
 def run_session() -> int:
     with contextlib.suppress(OutputClosed, OSError):
-        _converse(_take_stdin())
+        _converse()
     os._exit(0)  # all is flushed, and freeing a big table piece by piece would keep a GUI waiting

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from coachwhip.engine import Engine, Line, Move, Position, Stop
 from coachwhip.uci.cli import output
 from coachwhip.uci.cli.context import Context
-from coachwhip.uci.cli.output import as_info_strings, say, say_error
+from coachwhip.uci.cli.output import as_info_strings, say, say_error, say_remark
 from coachwhip.uci.commands import COMMANDS, listing, run_command, suggestion
 from coachwhip.uci.protocol.options import OPTIONS, Option, find_option
 from coachwhip.uci.syntax.info import bestmove_line, diagram, info_line
@@ -22,18 +22,22 @@ HELP = """\
 Coachwhip is a chess engine. A GUI speaks UCI to it, and so can you:
   uci         list the options; setoption name NAME value VALUE sets one
   position    position startpos moves e2e4 e7e5, or position fen FEN
-  go          search: go depth 15, go movetime 1000, go infinite; or count: go perft 5
+  go          search: go depth 15, go movetime 1000, go infinite
+              or count: go perft 5
   stop        end the search or the command
   d           show the board
   eval        show the static evaluation
   quit
-These work here and in the shell (play in the shell only). COMMAND --help tells more:
+These work here and in the shell (play only there). COMMAND --help tells more:
 {}"""
+HELP_FOR_A_PERSON = """
+Moves may also be typed as 1. e4 e5 2. Nf3. The arrows edit the line and bring
+back earlier ones, Tab completes a word, and exit quits."""
 
 
 def _tell(remarks: list[str]) -> None:
     for remark in remarks:
-        say(f"info string {remark}")
+        say_remark(remark)
 
 
 class Work:
@@ -54,7 +58,8 @@ class Work:
 
 
 class Session:
-    def __init__(self) -> None:
+    def __init__(self, *, by_person: bool = False) -> None:
+        self.by_person = by_person
         self.engine = Engine()
         self.values: dict[str, Any] = {option.name: option.default for option in OPTIONS}
         self._position: Position | None = Position()
@@ -88,7 +93,7 @@ class Session:
                 "position": partial(self._set_position, rest),
                 "d": lambda: say(f"{diagram(self.position())}\n\nFen: {self.position().fen()}"),
                 "eval": self._show_evaluation,
-                "help": lambda: say(HELP.format(listing())),
+                "help": lambda: say(HELP.format(listing()) + HELP_FOR_A_PERSON * self.by_person),
             }
             work.action = actions[command]
         return work
@@ -107,7 +112,9 @@ class Session:
 
     def _set_position(self, text: str) -> None:
         self._position = None
-        self._position = read_position(text.split(), self.values["UCI_Chess960"])
+        self._position = read_position(
+            text.split(), self.values["UCI_Chess960"], san=self.by_person, remark=say_remark
+        )
 
     def _show_evaluation(self) -> None:
         position = self.position()

@@ -2,14 +2,17 @@
 
 import math
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from coachwhip.engine import IllegalMoveError, InvalidFenError, Limits, Move, Position
+from coachwhip.engine.rules.fen import dropped_castling
 
 _NUMBERED = ("wtime", "btime", "winc", "binc", "movestogo", "depth", "nodes", "mate", "movetime", "perft")
 _KEYWORDS = (*_NUMBERED, "searchmoves", "ponder", "infinite")
 _LIMITS = ("wtime", "btime", "depth", "nodes", "mate", "movetime", "perft")
 _SETOPTION = re.compile(r"(?:^|\s)name\s+(.*?)(?:\s+value(?:\s+(.*))?)?$", re.IGNORECASE)
+_MOVE_NUMBER = re.compile(r"^\d*\.+")
 _HUGE = 10**15
 
 
@@ -24,14 +27,32 @@ def read_move(position: Position, text: str) -> Move:
     raise IllegalMoveError(f"{text} is not a legal move in {position.fen()}")
 
 
-def read_position(words: list[str], chess960: bool) -> Position:
+def _push_typed(position: Position, word: str) -> None:
+    """A move as people write it, perhaps after its number; or the number alone."""
+    if text := _MOVE_NUMBER.sub("", word):
+        try:
+            position.push(read_move(position, text))
+        except ValueError:
+            try:
+                position.push_san(text)
+            except ValueError as error:
+                raise ValueError(f"move {position.fullmove_number}, {text[:30]}: {error}") from None
+
+
+def read_position(
+    words: list[str], chess960: bool, *, san: bool = False, remark: Callable[[str], object] = lambda _: None
+) -> Position:
+    """With `san` the moves may be written as in a game's record. `remark` hears what was left out."""
     end = words.index("moves") if "moves" in words else len(words)
     start, moves = words[:end], words[end + 1 :]
     if "fen" in start:
+        fen = " ".join(start[start.index("fen") + 1 :])
         try:
-            position = Position(" ".join(start[start.index("fen") + 1 :]), chess960=chess960)
+            position = Position(fen, chess960=chess960)
         except InvalidFenError as error:
             raise InvalidFenError(f"bad FEN: {error}") from None
+        if dropped := dropped_castling(fen, chess960):
+            remark(f"castling rights {dropped} are dropped: the king or the rook is not on its square")
     elif "startpos" in start:
         if stray := next((word for word in start if re.fullmatch("([a-h][1-8]){2}", word)), None):
             raise ValueError(f"the word 'moves' must come before {stray}")
@@ -42,7 +63,10 @@ def read_position(words: list[str], chess960: bool) -> Position:
         try:
             position.push_uci(text)
         except ValueError:
-            position.push(read_move(position, text))
+            if san:
+                _push_typed(position, text)
+            else:
+                position.push(read_move(position, text))
     return position
 
 
