@@ -7,6 +7,7 @@ Each folder's `__init__.py` names what it exports. Nothing in this package is pu
 
 import os
 from importlib import import_module
+from importlib.util import find_spec
 from types import ModuleType
 
 BUILD_VARIABLE = "COACHWHIP_CORE"
@@ -16,17 +17,25 @@ class BuildError(ImportError):
     """The build asked for does not exist, or cannot run on this processor."""
 
 
+def _is_compiled(build: str, unit: str) -> bool:
+    return find_spec(f"{__name__}.{build}.{unit}") is not None
+
+
 def runnable_builds() -> list[str]:
-    """The builds that this processor can run, the fastest first."""
+    """The builds that this install has and that this processor can run, the fastest first."""
+    if not _is_compiled("portable", "processor"):
+        return []
     fast = import_module(f"{__name__}.portable.processor").runs_v3()
-    return ["v3", "portable"] if fast else ["portable"]
+    return [build for build in (["v3", "portable"] if fast else ["portable"]) if _is_compiled(build, "chess")]
 
 
 def _choose_build() -> str:
     builds = runnable_builds()
+    if not builds:
+        raise BuildError("the core is not compiled for this Python and processor: run `pip install .` again")
     forced = os.environ.get(BUILD_VARIABLE, "").lower().removeprefix("x86-64-")
     if forced and forced not in builds:
-        raise BuildError(f"{BUILD_VARIABLE} is {forced!r}, but this processor runs {' or '.join(builds)}")
+        raise BuildError(f"{BUILD_VARIABLE} is {forced!r}, but only {' or '.join(builds)} can run here")
     return forced or builds[0]
 
 
