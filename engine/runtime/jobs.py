@@ -27,6 +27,7 @@ def usable_cores() -> int:
 class Workers(NamedTuple):
     executor: Executor
     size: Callable[[], int]  # a cluster's changes while it works
+    dismissed: Stop = Stop()  # ends all their tasks, whoever gave them
 
 
 def _spread(numbers: Iterator[int]) -> None:
@@ -40,13 +41,14 @@ def _spread(numbers: Iterator[int]) -> None:
 
 @contextmanager
 def local_workers(threads: int | None = None) -> Iterator[Workers]:
-    count = threads or usable_cores()
+    """However the block is left, its tasks are stopped and its threads have ended."""
+    count, dismissed = threads or usable_cores(), Stop()
     executor = ThreadPoolExecutor(count, initializer=_spread, initargs=(itertools.count(),))
     try:
-        yield Workers(executor, lambda: count)
+        yield Workers(executor, lambda: count, dismissed)
     finally:
-        # After an error, tasks are told to stop only once its traceback lets go of their generator.
-        executor.shutdown(wait=False, cancel_futures=True)
+        dismissed.set()  # a generator of results cannot see to that while an error's traceback holds it
+        executor.shutdown(cancel_futures=True)
 
 
 def _run(
@@ -55,9 +57,9 @@ def _run(
     running: dict[Future[_Result], None] = {}  # in the order of the tasks
     finished: SimpleQueue[Future[_Result]] = SimpleQueue()
     waiting, abandon = iter(tasks), Stop()
-    with stop.calling(abandon.set):
+    with stop.calling(abandon.set), workers.dismissed.calling(abandon.set):
         try:
-            while not stop.is_set():
+            while not abandon.is_set():
                 while len(running) < ahead * workers.size() and (task := next(waiting, None)):
                     future = workers.executor.submit(task, abandon)
                     running[future] = None
@@ -70,7 +72,7 @@ def _run(
                     future.exception(POLL_SECONDS)
                 except (TimeoutError, Empty):
                     continue
-                if not stop.is_set():
+                if not (stop.is_set() or abandon.is_set()):
                     del running[future]
                     yield future.result()
         finally:

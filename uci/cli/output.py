@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import os
 import sys
 import threading
 from collections.abc import Callable
@@ -69,7 +70,15 @@ def say_remark(text: str) -> None:
 
 
 def say_on_stderr(text: str) -> None:
-    print(inert(text), file=sys.stderr, flush=True)
+    try:
+        print(inert(text), file=sys.stderr, flush=True)
+    except OSError:  # a remark that nobody hears is no reason to lose a result
+        silence(2)
+
+
+def silence(descriptor: int) -> None:
+    """For a stream that has failed, or Python would try it again as it exits, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
 
 
 def as_info_strings(data: bytes | memoryview) -> None:
