@@ -13,7 +13,10 @@ def press(button: str, values: dict[str, Any], context: Context) -> None:
 def _run_rookbishop(values: dict[str, Any], context: Context) -> None:
     """No games means the exact odds, and the seed 0 a new one."""
     games, seed = values["RookBishop Games"], values["RookBishop Seed"]
-    words = ["rookbishop", f"--rounds={values['RookBishop Rounds']}", f"--rule={values['RookBishop Rule']}"]
+    words = ["rookbishop"]
+    words += [
+        f"--{name.lower()}={values[f'RookBishop {name}']}" for name in ("Rounds", "Rook", "Bishop", "Rule")
+    ]
     words += ["--exact"] if games == 0 else [f"--games={games}"] if games > 1 else []
     run_command([*words, f"--seed={seed}"] if seed else words, context)
 

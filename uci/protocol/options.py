@@ -63,6 +63,8 @@ OPTIONS = (
     Option("EvalFile", "string", ""),
     Option("Debug Log File", "string", ""),
     Option("RookBishop Rounds", "spin", 15, 1, 1000),
+    Option("RookBishop Rook", "string", "h1"),
+    Option("RookBishop Bishop", "string", "c3"),
     Option("RookBishop Games", "spin", 1, 0, 1_000_000_000),
     Option("RookBishop Seed", "spin", 0, 0, 2**31 - 1),
     Option("RookBishop Rule", "combo", "landing", choices=("landing", "sight", "survival")),
