@@ -1,7 +1,16 @@
-"""Playing at a chosen rating. A weakened engine looks at less, overlooks moves and misjudges positions."""
+"""Playing at a chosen rating. A weakened engine looks at less, overlooks moves and misjudges positions.
 
+It opens as people do: from the table of openings for as long as its rating remembers, then by principles.
+"""
+
+import random
 from bisect import bisect_right
 from typing import NamedTuple
+
+from coachwhip.engine.core.chess import SQUARE_NAMES, Move
+from coachwhip.engine.core.rules.constants import KING, KNIGHT, PAWN, ROOK
+from coachwhip.engine.lookup.openings import opening_moves
+from coachwhip.engine.rules.position import Position
 
 
 class Handicap(NamedTuple):
@@ -10,15 +19,27 @@ class Handicap(NamedTuple):
     misjudgement: int
 
 
-# Measured in matches: docs/strength.md has the method. Between two rows each number is interpolated.
+# Spaced by tests/benchmarks/ladder.py. Between two rows each number is interpolated.
 LEVELS = {
-    900: Handicap(60, 110, 500),
-    1500: Handicap(200, 40, 300),
-    1850: Handicap(800, 18, 170),
-    2100: Handicap(3600, 4, 60),
+    400: Handicap(30, 370, 1300),
+    600: Handicap(36, 270, 1000),
+    800: Handicap(46, 190, 750),
+    1000: Handicap(62, 130, 560),
+    1200: Handicap(100, 80, 420),
+    1400: Handicap(170, 48, 325),
+    1600: Handicap(320, 31, 245),
+    1800: Handicap(700, 19, 175),
+    2000: Handicap(1800, 9, 105),
+    2200: Handicap(5000, 3, 45),
     2500: Handicap(27000, 0, 0),
 }
 MIN_ELO, MAX_ELO = min(LEVELS), max(LEVELS)
+
+FEWEST_BOOK_PLIES = 2
+ELO_A_BOOK_PLY = 125
+PRINCIPLED_PLIES = 12
+ODD_PAWN_SQUARES = ("a3", "a4", "b4", "f3", "g4", "h3", "h4")  # from White's side
+HOME_RANKS = 0xFFFF_0000_0000_FFFF
 
 
 def handicap(elo: int) -> Handicap:
@@ -33,3 +54,38 @@ def handicap(elo: int) -> Handicap:
         round(weak.oversight + share * (strong.oversight - weak.oversight)),
         round(weak.misjudgement + share * (strong.misjudgement - weak.misjudgement)),
     )
+
+
+def book_plies(elo: int) -> int:
+    return FEWEST_BOOK_PLIES + (elo - MIN_ELO) // ELO_A_BOOK_PLY
+
+
+def _has_just_begun(position: Position) -> bool:
+    """The men are counted too, since the FEN of an ending may say move 1. Castling moves two."""
+    at_home = (position.occupied & HOME_RANKS).bit_count()
+    return position.ply() < PRINCIPLED_PLIES and at_home >= 30 - position.ply()
+
+
+def _is_eccentric(position: Position, move: Move) -> bool:
+    """Whether, with no reason on the board, it moves a wing pawn, rook or king, or a piece aside or back."""
+    us, origin, target = position.turn, move.from_square, move.to_square
+    forcing = position.is_capture(move) or position.gives_check(move)
+    if forcing or position.is_castling(move) or position.attackers(not us, origin):
+        return False
+    kind, seen = position.piece_type_at(origin), SQUARE_NAMES[target if us else target ^ 56]
+    if kind == PAWN:
+        after = position.copy(stack=False)
+        after.push(move)
+        chased = filter(None, map(after.piece_at, after.attacks(target)))
+        return seen in ODD_PAWN_SQUARES and all(piece.color == us for piece in chased)
+    return kind in (ROOK, KING) or seen[1] == "1" or (kind == KNIGHT and seen[0] in "ah")
+
+
+def moves_considered(position: Position, moves: list[Move], elo: int) -> list[Move]:
+    """Those of `moves` that a player of this rating looks at: one from the table, or the sensible ones."""
+    known = opening_moves(position) if position.ply() < book_plies(elo) else {}
+    if choices := [move for move in moves if move in known]:
+        return random.SystemRandom().choices(choices, [known[move] for move in choices])
+    if position.is_check() or not _has_just_begun(position):
+        return moves
+    return [move for move in moves if not _is_eccentric(position, move)] or moves
