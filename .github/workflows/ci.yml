@@ -7,11 +7,19 @@ permissions:
 
 jobs:
   check:
+    strategy:
+      fail-fast: false
+      matrix:
+        python: ["3.11", "3.14"]
     runs-on: ubuntu-24.04
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: ${{ matrix.python }}
+      - name: Fetch the public files and the peer that the tests need
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -y -qq pgn-extract
+          pip install chess && python .ci/fetch_data.py
       - run: bash .ci/run

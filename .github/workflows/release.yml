@@ -17,20 +17,20 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: ubuntu-22.04-arm, name: linux-arm64 }
+          - { os: ubuntu-24.04, name: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, name: linux-arm64 }
           - { os: windows-latest, name: windows-x86_64 }
           - { os: macos-latest, name: macos-arm64 }
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Build the wheels
-        run: pipx run cibuildwheel --output-dir release
+        run: pipx run cibuildwheel==4.4.0 --output-dir release
         env:
-          CIBW_BUILD: cp311-* cp312-* cp313-*
+          CIBW_BUILD: cp311-* cp312-* cp313-* cp314-*
           CIBW_SKIP: "*-musllinux*"
           CIBW_ARCHS: auto64
           CIBW_TEST_COMMAND: coachwhip perft --suite
@@ -49,24 +49,24 @@ jobs:
       - name: Build the source package
         if: matrix.name == 'linux-x86_64'
         run: pipx run build --sdist --outdir release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: release
 
   publish:
     needs: build
-    if: github.ref_type == 'tag'
+    if: github.event_name == 'push' # of a tag; a manual run can be on a tag too
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Attach the files and their checksums to the release
         run: |
-          sha256sum coachwhip* > SHA256SUMS
+          sha256sum -- coachwhip* > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes coachwhip* SHA256SUMS
         env:
           GH_TOKEN: ${{ github.token }}
