@@ -6,6 +6,7 @@ COACHWHIP_TUNE=1 makes the search's tunables variables, for tune.py.
 """
 
 import os
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def compiler_flags(build: str, *, msvc: bool = False) -> list[str]:
 
 
 def extensions() -> list[Extension]:
+    if sys.maxsize < 2**32:
+        raise SystemExit("Coachwhip needs a 64-bit Python, and this one is 32-bit: install a 64-bit Python.")
     return [
         Extension(f"coachwhip.engine.core.{build}.{unit}", sources=[], include_dirs=[str(CORE)])
         for unit in unit_names()
@@ -52,16 +55,21 @@ def extensions() -> list[Extension]:
 
 class BuildCore(build_ext):
     def build_extensions(self) -> None:
+        msvc = self.compiler.compiler_type == "msvc"
+        if msvc and not self.compiler.initialized:
+            self.compiler.initialize()  # or each thread would, which it does not allow
         for extension in self.extensions:
             build, unit = extension.name.split(".")[-2:]
-            flags = compiler_flags(build, msvc=self.compiler.compiler_type == "msvc")
+            flags = compiler_flags(build, msvc=msvc)
             if checked := bool(os.environ.get("COACHWHIP_SANITIZE")):
                 flags += ["-O0", "-g1", *SANITIZERS]
                 extension.extra_link_args = SANITIZERS
             c_file = write_c(unit, OUTPUT, checked=checked, tunable=bool(os.environ.get("COACHWHIP_TUNE")))
-            # A file for each build gives each its own object file, and makes changed flags count.
-            wrapper = OUTPUT / f"{unit}_{build}.c"
-            text = f'/* {os.environ.get("CC", "")} {" ".join(flags)} */\n#include "{c_file.name}"\n'
+            # A file for each build gives each its own object file, and makes changed flags count. It needs
+            # its own folder too: MSVC puts an import library beside the object, and names it after the unit.
+            wrapper = OUTPUT / build / f"{unit}.c"
+            wrapper.parent.mkdir(parents=True, exist_ok=True)
+            text = f'/* {os.environ.get("CC", "")} {" ".join(flags)} */\n#include "../{c_file.name}"\n'
             if not wrapper.exists() or wrapper.read_text() != text:
                 wrapper.write_text(text)
             extension.sources, extension.depends = [str(wrapper)], [str(c_file)]
