@@ -36,6 +36,17 @@ def _parse(line: bytes) -> Any:
         return None
 
 
+def job_of(path: Path | None) -> str | None:
+    """The job that a checkpoint belongs to. None if there is no such file, or it is no checkpoint."""
+    if path is None or not path.is_file():
+        return None
+    with open(path, "rb") as file:
+        match _parse(file.readline(MAX_LINE_BYTES)):
+            case {"coachwhip_checkpoint": int(), "job": str(job)}:
+                return job
+    return None
+
+
 def _version_of(header: bytes, path: Path, job: str, task_count: int) -> int:
     match _parse(header):
         case {"coachwhip_checkpoint": int(version)} if version > FORMAT:

@@ -4,13 +4,17 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from typing import Protocol
 
 from coachwhip.engine import Position, Stop
 from coachwhip.engine.runtime.files import replacing
 from coachwhip.uci.cli.output import Writer, say_on_stderr, say_remark, write_bytes
 from coachwhip.uci.cli.text import inert, outside_protocol
 
-Progress = Callable[[float, float], None]  # done, out of
+
+class Progress(Protocol):
+    def __call__(self, done: float, total: float, left: str = "") -> None:
+        """`left` is the caller's own words for the time left, in place of an estimate."""
 
 
 class _Stopped(Exception):
@@ -79,7 +83,7 @@ class Context:
     def progress(self, title: str) -> Iterator[Progress]:
         """Shows a bar on stderr, if that is a terminal and the work goes on for more than a moment."""
         if not sys.stderr.isatty() or self.write is not write_bytes:
-            yield lambda done, total: None
+            yield lambda done, total, left="": None
             return
         from coachwhip.uci.cli.progress import Bar
 

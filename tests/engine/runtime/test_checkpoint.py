@@ -6,7 +6,7 @@ import pytest
 from support import STORED, output, refusal
 
 from coachwhip.engine import Stop
-from coachwhip.engine.runtime.checkpoint import run_counts
+from coachwhip.engine.runtime.checkpoint import job_of, run_counts
 from coachwhip.engine.runtime.jobs import local_workers
 
 COUNTS = [4865609, 0, 197281, 2**70]
@@ -70,6 +70,11 @@ def test_a_file_cut_anywhere_after_its_header_resumes(path):
 def test_a_file_as_an_editor_saves_it_resumes(path):
     path.write_text(path.read_text().replace("\n", "\r\n\r\n"), encoding="utf-8-sig", newline="")
     assert resume(path) == (COUNTS, [])
+
+
+def test_a_checkpoint_tells_its_job(path, tmp_path):
+    (tmp_path / "notes").write_text("my notes")
+    assert [job_of(it) for it in (path, tmp_path / "notes", tmp_path, None)] == ["a job", None, None, None]
 
 
 def test_what_is_added_to_format_1_has_checksums(path):
