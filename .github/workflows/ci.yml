@@ -18,7 +18,7 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - name: Fetch the public files and the peer that the tests need
+      - name: Fetch what the tests need # the runner has Chrome and its driver
         run: |
           sudo apt-get update -qq && sudo apt-get install -y -qq pgn-extract
           pip install chess && python .ci/fetch_data.py
