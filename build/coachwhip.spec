@@ -4,6 +4,7 @@
 
 import shutil
 import sys
+import tomllib
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,13 +23,16 @@ def is_cython_source(path):
     return "\nimport cython\n" in path.read_text(encoding="utf-8")
 
 
+project = tomllib.loads((Path(SPECPATH).parent / "pyproject.toml").read_text(encoding="utf-8"))
+data_patterns = project["tool"]["setuptools"]["package-data"]["*"]
+
 # Commands and compiled units are imported by name.
 modules, datas = [], []
 for path in tree.rglob("*.*"):
     folder = path.parent.relative_to(tree)
     if path.name.endswith(tuple(EXTENSION_SUFFIXES)) or (path.suffix == ".py" and not is_cython_source(path)):
         modules.append(".".join([*folder.parts, path.name.split(".")[0]]).removesuffix(".__init__"))
-    elif path.suffix in (".css", ".epd", ".html", ".js", ".nnue", ".tcss", ".tsv"):
+    elif any(map(path.match, data_patterns)):
         datas.append((str(path), str(folder)))
 modules += ["coachwhip.engine.core.rules.errors", "array"]  # what the compiled units import
 

@@ -20,13 +20,14 @@ if [ ! -e "$work/python/python.exe" ]; then
     CONDA_SUBDIR=win-64 "$conda" create -q -y -p "$work/python" --override-channels -c conda-forge python=3.11
 fi
 
-if [ ! -e "$work/packages/PyInstaller" ]; then
-    python3 -m venv "$work/venv"
-    "$work/venv/bin/pip" install -q "setuptools>=77" "Cython==3.3.*"
-    # pip judges markers by the machine that it runs on, so Windows's own requirements are named outright.
-    "$work/venv/bin/pip" install -q --platform win_amd64 --python-version 3.11 --only-binary :all: \
-        --target "$work/packages" pyinstaller pefile pywin32-ctypes rich textual platformdirs
-fi
+python3 -m venv "$work/venv"
+"$work/venv/bin/pip" install -q "setuptools>=77" "Cython==3.3.*"
+python3 -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")' \
+    >"$work/requirements.txt"
+# pip judges markers by the machine that it runs on, so what only the target requires is named outright.
+rm -rf "$work/packages"
+"$work/venv/bin/pip" install -q --no-compile --platform win_amd64 --python-version 3.11 --only-binary :all: \
+    --target "$work/packages" -r "$work/requirements.txt" pyinstaller pefile pywin32-ctypes backports.zstd
 
 "$work/venv/bin/python" build/cross.py "$work/python" "$work/tree"
 
