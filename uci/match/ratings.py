@@ -8,7 +8,6 @@ import math
 from collections.abc import Sequence
 from statistics import NormalDist
 
-Z_95 = NormalDist().inv_cdf(0.975)
 SPRT_BOUND = math.log(0.95 / 0.05)  # for errors of 5% each way
 UNSEEN = 1e-3  # the count given to an outcome that has not happened, as fastchess and fishtest do
 
@@ -26,12 +25,14 @@ def elo_of(score: float) -> float | None:
 
 
 def elo_with_error(counts: Sequence[int]) -> tuple[float | None, float | None]:
-    """The error is half of the 95% interval."""
+    """The error is half of the 95% interval. Outcomes that are all alike show no spread to judge it by."""
     total = sum(counts)
     if not total:
         return None, None
     _, mean, deviation = _moments([count / total for count in counts])
-    low, high = (elo_of(mean + side * Z_95 * deviation / math.sqrt(total)) for side in (-1, 1))
+    if max(counts) == total:
+        return elo_of(mean), None
+    low, high = map(elo_of, map(NormalDist(mean, deviation / math.sqrt(total)).inv_cdf, (0.025, 0.975)))
     return elo_of(mean), None if low is None or high is None else (high - low) / 2
 
 

@@ -19,7 +19,7 @@ class Result(NamedTuple):
 
 
 def describe_elo(elo: float | None, error: float | None) -> str:
-    return "unknown" if elo is None else f"{elo:+.1f} ± {'unknown' if error is None else f'{error:.1f}'}"
+    return "unknown" if elo is None else f"{elo:+z.1f} ± {'unknown' if error is None else f'{error:.1f}'}"
 
 
 class Standings:
@@ -91,7 +91,7 @@ class Standings:
         line = "+{wins} ={draws} -{losses}, Elo ".format(**first) + describe_elo(
             first["elo"], first["elo_error"]
         )
-        return f"{line}, LLR {self.llr:+.2f} of ±{SPRT_BOUND:.2f}" if self.sprt else line
+        return f"{line}, LLR {self.llr:+z.2f} of ±{SPRT_BOUND:.2f}" if self.sprt else line
 
     def as_json(self) -> dict[str, Any]:
         forfeits = [

@@ -41,6 +41,18 @@ def test_elo_gives_the_values_of_fastchess():
     assert elo_with_error([0, 0, 4]) == (None, None)
 
 
+@pytest.mark.parametrize("counts", [[0, 1, 0], [0, 40, 0], [0, 0, 7, 0, 0], [0, 0, 0, 3, 0]])
+def test_outcomes_that_are_all_alike_give_no_error_bar(counts):
+    elo, error = elo_with_error(counts)
+    assert elo is not None and error is None
+
+
+def test_one_drawn_game_claims_no_precision():
+    assert output("match", "random", "random", "--games", 1, "--max-moves", 1).endswith(
+        "Elo +0.0 ± unknown\n"
+    )
+
+
 def test_a_clock_adds_increments_and_periods():
     clock = Clock.start(parse_time_control("2/1:00+1")).after_move(10)
     assert (clock.left, clock.moves_to_go) == (51, 1) and (
