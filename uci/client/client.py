@@ -3,44 +3,18 @@
 import contextlib
 import re
 import time
-from typing import NamedTuple, Self
+from typing import Self
 
 from coachwhip.engine import STARTING_FEN, Position
-from coachwhip.uci.client.process import Process, ProcessError, own_command
-from coachwhip.uci.client.spec import Spec, find_program
+from coachwhip.uci.client.answers import Greeting, read_greeting
+from coachwhip.uci.client.answers import last_lines as last_lines
+from coachwhip.uci.client.process import Process, ProcessError
+from coachwhip.uci.client.spec import Spec, command_of
 
 START_SECONDS = 20.0
 PERFT_1_SECONDS = 3.0
-_OPTION = re.compile(r"^\s*option\s+name\s+(.+?)\s+type\s", re.MULTILINE)
-_NAME = re.compile(r"^\s*id\s+name\s+(.*\S)", re.MULTILINE)
 _DIVIDE = re.compile(r"([a-h][1-8][a-h][1-8][nbrq]?)[\s:=-]+(\d{1,30})\b", re.IGNORECASE)
 _TOTAL = re.compile(r"(?:info\s+(?:string\s+)?)?(?:nodes|total|perft)\b.*\d|\d+$", re.IGNORECASE)
-
-
-class Info(NamedTuple):
-    score: int  # centipawns, or moves if `is_mate`
-    is_mate: bool
-    depth: int
-    moves: list[str]
-
-
-def last_lines(output: str) -> list[Info]:
-    """The last score that a search printed for each of its lines, the best first."""
-    found: list[Info] = []
-    for line in reversed(output.split("\n")):
-        head, _, pv = line.partition(" pv ")
-        words = head.split()
-        if "score" not in words or words[0] != "info" or "string" in words:
-            continue
-        try:
-            at = words.index("score")
-            depth = int(words[words.index("depth") + 1]) if "depth" in words else 0
-            found.append(Info(int(words[at + 2]), words[at + 1] == "mate", depth, pv.split()))
-            if "multipv" not in words or int(words[words.index("multipv") + 1]) <= 1:
-                break
-        except (ValueError, IndexError):
-            continue
-    return found[::-1]
 
 
 def position_line(position: Position) -> str:
@@ -54,18 +28,23 @@ class Client:
     """An engine that has answered `uci`. Any call raises ProcessError if it has died."""
 
     def __init__(self, spec: Spec) -> None:
-        command = own_command() if spec.words == ("self",) else [find_program(spec.words[0]), *spec.words[1:]]
-        self.process = Process(command, spec.name)
+        self.process = Process(command_of(spec), spec.name)
         self.name = spec.name
         self._options: set[str] = set()
         self._settings = spec.options
+        self._chess960 = False
+
+    def introduce(self) -> Greeting:
+        greeting = read_greeting(self._ask("uci", "uciok"))
+        self.name = greeting.name or self.name
+        self._options = {name.lower() for name in greeting.options}
+        return greeting
 
     def greet(self, *, chess960: bool = False) -> None:
-        greeting = self._ask("uci", "uciok")
-        self.name = found[1] if (found := _NAME.search(greeting)) else self.name
-        self._options = {name.lower() for name in _OPTION.findall(greeting)}
-        for name, value in (*self._settings, *([("UCI_Chess960", "true")] if chess960 else [])):
+        self.introduce()
+        for name, value in self._settings:
             self.set_option(name, value)
+        self._use_chess960(chess960)
         if refusal := re.search("info string error: (.*)", self.wait_until_ready()):
             raise ValueError(f"{self.process.name}: {refusal[1].strip()}")
 
@@ -85,11 +64,19 @@ class Client:
             raise ValueError(f"{self.name} has no option {name!r} ({hint})")
         self.process.send(f"setoption name {name} value {value}" if value else f"setoption name {name}")
 
+    def _use_chess960(self, chess960: bool) -> None:
+        if chess960 != self._chess960:
+            if not self.has_option("UCI_Chess960"):
+                raise ValueError(f"{self.name} does not play Chess960: it has no option UCI_Chess960")
+            self.set_option("UCI_Chess960", str(chess960).lower())
+            self._chess960 = chess960
+
     def wait_until_ready(self) -> str:
         return self._ask("isready", "readyok")
 
     def divide(self, position: Position, depth: int) -> list[tuple[str, int]]:
         """The moves and counts that `go perft` prints before its total."""
+        self._use_chess960(position.chess960)
         self.process.send(position_line(position), f"go perft {depth}")
         counts = []
         give_up = time.monotonic() + PERFT_1_SECONDS

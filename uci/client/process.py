@@ -1,6 +1,7 @@
 """A child process that is spoken to in lines, and that can hang or die without taking us along."""
 
 import contextlib
+import io
 import os
 import queue
 import select
@@ -8,13 +9,15 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import IO, Any
 
 from coachwhip.engine.runtime.files import decode
+from coachwhip.uci.cli.output import say_on_stderr
 from coachwhip.uci.client import reaper
 
 MAX_UNREAD_BYTES = 1 << 24
+MAX_STDERR_LINE = 1 << 16
 GRACE_SECONDS = 0.5
 
 # In a group of its own, a child does not get the terminal's Ctrl-C, and can be killed whole.
@@ -30,22 +33,47 @@ def own_command(*words: str) -> list[str]:
     return [sys.executable, *([] if getattr(sys, "frozen", False) else ["-P", "-m", "coachwhip.uci"]), *words]
 
 
-class Process:
-    stderr: int | None = None  # where every child's goes; by default to ours
+def _relay(pipe: IO[Any], hear: Callable[[str], object]) -> None:
+    with io.TextIOWrapper(pipe, "utf-8", "replace") as text:
+        while line := text.readline(MAX_STDERR_LINE):
+            hear(line.rstrip("\n"))
 
-    def __init__(self, command: Sequence[str], name: str) -> None:
+
+class Process:
+    """`on_stderr` gets each line of that, on another thread. `unbuffered` spares a Python child flushing."""
+
+    stderr = subprocess.PIPE  # DEVNULL silences every child
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        name: str,
+        on_stderr: Callable[[str], object] = say_on_stderr,
+        *,
+        unbuffered: bool = True,
+    ) -> None:
         self.name = name
         self._unread = b""
         self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         try:
             self._child: subprocess.Popen[bytes] = subprocess.Popen(
-                command, 0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.stderr, **_OWN_GROUP
+                command,
+                0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self.stderr,
+                env=os.environ | {"PYTHONUNBUFFERED": "1" if unbuffered else ""},
+                **_OWN_GROUP,
             )
         except OSError as error:
             raise ProcessError(f"cannot start {command[0]}: {error.strerror}") from None
         reaper.adopt(self._child)
         assert self._child.stdin and self._child.stdout
         self._pipes = self._child.stdin, self._child.stdout
+        self._relay = threading.Thread(
+            target=_relay, args=(self._child.stderr or io.BytesIO(), on_stderr), daemon=True
+        )
+        self._relay.start()
         if sys.platform == "win32":
             threading.Thread(target=self._pump, daemon=True).start()
         else:
@@ -78,7 +106,7 @@ class Process:
         return ProcessError(f"{self.name} {how}")
 
     def send(self, *lines: str) -> None:
-        data = memoryview("".join(f"{line}\n" for line in lines).encode())
+        data = memoryview("".join(f"{line}\n" for line in lines).encode(errors="surrogateescape"))
         try:
             while data:
                 data = data[self._pipes[0].write(data) :]
@@ -109,6 +137,12 @@ class Process:
                 raise self._death()
             self._unread += chunk
 
+    def close_input(self) -> None:
+        self._pipes[0].close()
+
+    def has_ended(self) -> bool:
+        return self._child.poll() is not None
+
     def kill(self) -> None:
         """May be called from any thread. A read in progress then fails."""
         reaper.kill(self._child)
@@ -121,6 +155,7 @@ class Process:
                 self._child.wait(GRACE_SECONDS)
         self.kill()
         self._child.wait()
+        self._relay.join(GRACE_SECONDS)
         for pipe in self._pipes:
             with contextlib.suppress(OSError):
                 pipe.close()

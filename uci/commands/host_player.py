@@ -2,6 +2,7 @@
 
 import contextlib
 import importlib.util
+import inspect
 import json
 import os
 import random
@@ -12,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from coachwhip.engine import Position
+from coachwhip.engine import Limits, Position
 from coachwhip.uci.cli.arguments import Arguments, Parser
 from coachwhip.uci.cli.context import Context
 from coachwhip.uci.syntax.parsing import read_position
@@ -24,8 +25,20 @@ def configure(parser: Parser) -> None:
     parser.add_argument("file", type=Path)
 
 
+def _told_limits(move: Callable[..., object]) -> Callable[[Position, Limits], object]:
+    """A second parameter with a default, as in `move(position, depth=3)`, is the player's own business."""
+    for at, parameter in enumerate(list(inspect.signature(move).parameters.values())[1:]):
+        if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
+            continue
+        if parameter.name == "limits" and parameter.kind != parameter.POSITIONAL_ONLY:
+            return lambda position, limits: move(position, limits=limits)
+        if at == 0 and parameter.default is parameter.empty:
+            return move
+    return lambda position, limits: move(position)
+
+
 @cache
-def _load(path: Path) -> Callable[[Position], object]:
+def _load(path: Path) -> Callable[[Position, Limits], object]:
     sys.path.insert(0, str(path.parent))
     sys.argv = [str(path)]
     name = path.stem if path.stem not in sys.modules else "coachwhip_player"
@@ -33,10 +46,12 @@ def _load(path: Path) -> Callable[[Position], object]:
     assert spec and spec.loader
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    function: Callable[[Position], object] | None = getattr(module, "move", None)
+    function = getattr(module, "move", None)
     if not callable(function):
-        raise AttributeError(f"{path.name} has no function move(position)")
-    return function
+        raise AttributeError(
+            f'{path.name} has no function move(position). A UCI engine can be named as "python {path.name}"'
+        )
+    return _told_limits(function)
 
 
 def _players_traceback(error: BaseException) -> str:
@@ -54,7 +69,9 @@ def _answer(path: Path, request: dict[str, Any]) -> dict[str, str]:
         if "seed" in request:
             random.seed(request["seed"])
             return {"move": ""}
-        move = choose(read_position(request["position"].split(), request["chess960"]))
+        move = choose(
+            read_position(request["position"].split(), request["chess960"]), Limits(**request["limits"])
+        )
         if isinstance(move, str) or hasattr(move, "uci"):
             return {"move": str(move).strip()[:100]}
         return {

@@ -2,8 +2,10 @@
 
 A PLAYER is one word: what plays, then any Name=Value options for a UCI engine, as in "self Hash=64".
   self             this engine
+  easy, medium, hard, max, or a rating like 1200: this engine as in `play`
   random, greedy   any move; or mate, else check, else the most valuable capture
-  FILE.py          a Python file with `def move(position)`. It is run as it is: this is no sandbox
+  FILE.py          a Python file with `def move(position)` or `def move(position, limits)`; without
+                   either, a UCI engine. It is run as it is: this is no sandbox
   FILE.txt         that side's moves, in order
   anything else    a UCI engine's command line
 
@@ -34,12 +36,13 @@ from coachwhip.uci.cli.arguments import (
     workers_for,
 )
 from coachwhip.uci.cli.context import Context
-from coachwhip.uci.client.spec import Spec, parse_spec
+from coachwhip.uci.client.spec import Spec
 from coachwhip.uci.match.archive import Archive, label, open_archive
 from coachwhip.uci.match.clock import parse_time_control
+from coachwhip.uci.match.names import given_names, own_names
 from coachwhip.uci.match.openings import read_openings
 from coachwhip.uci.match.pairing import Played, Rules
-from coachwhip.uci.match.players import DEFAULT_MOVETIME, check_spec, kind_of
+from coachwhip.uci.match.players import DEFAULT_MOVETIME, check_spec, kind_of, read_player
 from coachwhip.uci.match.standings import Standings
 from coachwhip.uci.match.tournament import Tournament
 
@@ -77,7 +80,7 @@ def configure(parser: Parser) -> None:
     add(
         "--seed", type=SEED, metavar="N", help="for the openings and the players' chance (default: a new one)"
     )
-    add("--names", metavar="A,B")
+    add("--names", metavar="A,B", help="default: an engine's `id name`, else the file's name")
     add(
         "--concurrency",
         "--threads",
@@ -122,22 +125,12 @@ def _specs(arguments: Arguments) -> list[Spec]:
     words = [
         path for word in arguments.players for path in ("*" in word and sorted(glob.glob(word))) or [word]
     ]
-    specs = [parse_spec(word) for word in words]
+    specs = [read_player(word) for word in words]
     if len(specs) < 2:
         raise ValueError("a match needs at least two players")
     for spec in specs if arguments.scheduler is None else ():
         check_spec(spec)
     return specs
-
-
-def _names(specs: list[Spec], given: str | None) -> list[str]:
-    names = [spec.name for spec in specs] if given is None else [name.strip() for name in given.split(",")]
-    if len(names) != len(specs) or not all(names):
-        raise ValueError(f"--names needs {len(specs)} names, with commas between them")
-    return [
-        f"{name} #{names[: at + 1].count(name)}" if names.count(name) > 1 else name
-        for at, name in enumerate(names)
-    ]
 
 
 def _tournament(arguments: Arguments) -> Tournament:
@@ -169,15 +162,20 @@ def _announce(played: Played, standings: Standings, arguments: Arguments, contex
         context.remark(f"{offender} forfeits game {played.pairing.number}:\n{details}")
 
 
-def _resume(archive: Archive, tournament: Tournament, standings: Standings, seed: int | None) -> set[int]:
+def _resume(archive: Archive, tournament: Tournament, standings: Standings, arguments: Arguments) -> set[int]:
+    """Unless given others, the players keep the names that they have in the file."""
     done = set()
-    for result in map(tournament.result_of, archive.stored_games(tournament.fingerprint())):
+    for game in archive.stored_games(tournament.fingerprint()):
+        result = tournament.result_of(game)
         if result.number not in done:
             done.add(result.number)
             standings.add(result)
+        for player, side in ((result.white, "White"), (result.black, "Black")):
+            if arguments.names is None and side in game.tags:
+                standings.names[player] = game.tags[side]
     if archive.seed is not None:
-        if seed not in (None, archive.seed):
-            raise ValueError(f"the stored match has the seed {archive.seed}, not {seed}")
+        if arguments.seed not in (None, archive.seed):
+            raise ValueError(f"the stored match has the seed {archive.seed}, not {arguments.seed}")
         tournament.seed = archive.seed
     return done
 
@@ -185,12 +183,14 @@ def _resume(archive: Archive, tournament: Tournament, standings: Standings, seed
 def run(arguments: Arguments, context: Context) -> int:
     tournament = _tournament(arguments)
     tournament.seed = random.randrange(10**6) if arguments.seed is None else arguments.seed
-    standings = Standings(_names(tournament.specs, arguments.names), arguments.sprt and tuple(arguments.sprt))
+    names = None if arguments.names is None else given_names(arguments.names, len(tournament.specs))
     settings, time_control = tournament.fingerprint(), str(tournament.rules.time_control or "-")
     with ExitStack() as stack:
         workers = stack.enter_context(workers_for(arguments.concurrency, arguments.scheduler, context))
         archive = arguments.pgn and stack.enter_context(open_archive(arguments.pgn, arguments.resume))
-        done = _resume(archive, tournament, standings, arguments.seed) if arguments.resume else set()
+        names = names or own_names(tournament.specs, workers, context.stop)
+        standings = Standings(names, arguments.sprt and tuple(arguments.sprt))
+        done = _resume(archive, tournament, standings, arguments) if arguments.resume else set()
         if not arguments.json:
             context.say(f"Seed {tournament.seed}" + (f"; games already played: {len(done)}" if done else ""))
         progress = stack.enter_context(context.progress("match"))

@@ -5,7 +5,8 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from coachwhip.engine import BLACK, WHITE, Game, Move, Position, Stop
-from coachwhip.uci.client.client import START_SECONDS, Info
+from coachwhip.uci.client.answers import Info
+from coachwhip.uci.client.client import START_SECONDS
 from coachwhip.uci.client.spec import Spec
 from coachwhip.uci.match.clock import Clock, TimeControl
 from coachwhip.uci.match.openings import invent_opening
@@ -69,9 +70,12 @@ def take_turn(player: Player, position: Position, allowance: Allowance) -> tuple
     if seconds > patience:
         raise as_forfeit(TimeoutError(), patience)
     try:
-        return position.parse_san(text), info, seconds
+        move = position.parse_san(text)
     except ValueError as error:
         raise Forfeit("illegal_move", f"{text[:30]}: {error}") from None
+    if not move:
+        raise Forfeit("illegal_move", f"{text[:30]}: a player may not pass")
+    return move, info, seconds
 
 
 def _adjudicate(game: Game, scores: list[int | None], rules: Rules) -> None:

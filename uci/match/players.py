@@ -3,16 +3,20 @@
 import json
 import os
 import random
+import shutil
 from typing import Literal, NamedTuple
 
-from coachwhip.engine import PAWN, Move, Position
+from coachwhip.engine import PAWN, Limits, Move, Position
 from coachwhip.engine.core.chess import GameScan
 from coachwhip.engine.rules.pieces import PIECE_POINTS
 from coachwhip.engine.runtime.files import numbered_lines
-from coachwhip.uci.client.client import START_SECONDS, Client, Info, last_lines, position_line
+from coachwhip.uci.client.answers import Info, last_lines
+from coachwhip.uci.client.client import START_SECONDS, Client, position_line
+from coachwhip.uci.client.levels import level_player
 from coachwhip.uci.client.process import Process, ProcessError, own_command
-from coachwhip.uci.client.spec import Spec, find_program
+from coachwhip.uci.client.spec import Spec, find_program, parse_spec
 from coachwhip.uci.match.clock import Clock
+from coachwhip.uci.match.scripts import is_player
 
 DEFAULT_MOVETIME = 1.0
 SLOWEST_NODES_A_SECOND = 1000  # with only a node limit, an engine has this rate and a minute before it hangs
@@ -30,6 +34,13 @@ class Allowance(NamedTuple):
 
     def seconds(self, turn: bool) -> float:
         return self.clocks[turn].left if self.clocks else self.movetime or DEFAULT_MOVETIME
+
+    def limits(self, turn: bool) -> Limits:
+        """As a Python player is told it."""
+        if not self.clocks:
+            return Limits(nodes=self.nodes, time=self.seconds(turn))
+        clock = self.clocks[turn]
+        return Limits(clock=clock.left, increment=clock.control.increment, moves_to_go=clock.moves_to_go)
 
 
 class Reply(NamedTuple):
@@ -131,7 +142,11 @@ class ScriptPlayer(ProcessPlayer):
         self._ask({"seed": seed}, START_SECONDS)
 
     def move(self, position: Position, allowance: Allowance) -> Reply:
-        request = {"position": position_line(position), "chess960": position.chess960}
+        request = {
+            "position": position_line(position),
+            "chess960": position.chess960,
+            "limits": allowance.limits(position.turn)._asdict(),
+        }
         return Reply(self._ask(request, self.patience(allowance, position.turn)))
 
 
@@ -141,10 +156,17 @@ class EnginePlayer(ProcessPlayer):
     def __init__(self, spec: Spec) -> None:
         self.client = Client(spec)
         self.process = self.client.process
+        self._spec = spec
 
     def new_game(self, seed: str, chess960: bool) -> None:
         if not self.started:
-            self.client.greet(chess960=chess960)
+            try:
+                self.client.greet(chess960=chess960)
+            except ProcessError as error:
+                if not _is_python_file(self._spec):
+                    raise
+                why = f"{self._spec.words[0]} has no function move(position), so it was run as a UCI engine"
+                raise ProcessError(f"{why}, but {error}") from None
             self.started = True
         self.process.send("ucinewgame")
         self.client.wait_until_ready()
@@ -178,20 +200,38 @@ def _go_line(allowance: Allowance, turn: bool) -> str:
     return f"{words} movestogo {moves_to_go}" if moves_to_go else words
 
 
+def read_player(text: str) -> Spec:
+    """As `parse_spec`, with the levels of the terminal game, unless a program has such a name."""
+    spec = parse_spec(text)
+    word = spec.words[0]
+    if len(spec.words) > 1 or shutil.which(word) or shutil.which(word, path=os.curdir):
+        return spec
+    if not (found := level_player(word)):
+        return spec
+    level, name = found
+    return Spec(level.words, level.options + spec.options, spec.named(name))
+
+
+def _is_python_file(spec: Spec) -> bool:
+    return len(spec.words) == 1 and spec.words[0].lower().endswith(".py")
+
+
 def kind_of(spec: Spec) -> Kind:
     word = spec.words[0] if len(spec.words) == 1 else ""
     if word in ("random", "greedy"):
         return "random" if word == "random" else "greedy"
-    return "script" if word.lower().endswith(".py") else "list" if word.lower().endswith(".txt") else "engine"
+    if _is_python_file(spec) and is_player(word):
+        return "script"
+    return "list" if word.lower().endswith(".txt") else "engine"
 
 
 def check_spec(spec: Spec) -> None:
     """Raises ValueError for a player that could never start, as opposed to one that will play badly."""
     kind = kind_of(spec)
-    if kind != "engine" and spec.options:
-        raise ValueError(f"{spec.words[0]} is no UCI engine, so it takes no option like {spec.options[0][0]}")
     if kind in ("script", "list") and not os.path.isfile(spec.words[0]):
         raise ValueError(f"there is no file {spec.words[0]!r}")
+    if kind != "engine" and spec.options:
+        raise ValueError(f"{spec.words[0]} is no UCI engine, so it takes no option like {spec.options[0][0]}")
     if kind == "engine" and spec.words != ("self",):
         find_program(spec.words[0])
 
