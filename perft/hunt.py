@@ -1,7 +1,7 @@
 """Finds where another move generator goes wrong, by following the first count that differs."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from coachwhip.engine import Position
@@ -14,6 +14,12 @@ class Difference(NamedTuple):
     missing: list[str]
     extra: list[str]  # illegal, or listed twice
     miscount: tuple[int, int, int] | None = None  # depth, theirs and ours, where the moves are all right
+
+
+def shallow_first(goals: Sequence[tuple[Position, int]]) -> Iterator[tuple[Position, int]]:
+    """Every position at depth 1, then at 2, each as far as its goal: most bugs show near some root."""
+    for depth in range(1, max(deepest for _, deepest in goals) + 1):
+        yield from ((position, depth) for position, deepest in goals if depth <= deepest)
 
 
 def hunt(position: Position, depth: int, ours: Divide, theirs: Divide) -> Difference | None:

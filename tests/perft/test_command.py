@@ -61,6 +61,20 @@ def test_against_a_right_engine_and_one_without_perft(tmp_path):
     )
 
 
+def test_against_tries_every_position_before_going_deeper(tmp_path):
+    (tmp_path / "s.epd").write_text(f"k7/8/8/8/8/8/8/K7 w ;D30 1\n{KIWIPETE} ;D30 1\n")
+    engine = script_engine(
+        tmp_path, "e", "assert int(words[2]) < 3" + COUNTER % "legal_moves if not board.is_en_passant(m)"
+    )
+    done = run("perft", "--suite", tmp_path / "s.epd", "--against", engine)
+    assert done.returncode == 1 and "Missing move: b4a3" in done.stdout
+
+
+def test_against_names_what_an_engine_died_of(tmp_path):
+    message = refusal("perft", 2, "--moves", "e2e4", "--against", script_engine(tmp_path, "e", "sys.exit(3)"))
+    assert "status 3" in message and "position startpos moves e2e4; go perft 1" in message
+
+
 def test_a_killed_count_resumes_from_its_checkpoint(tmp_path):
     path = tmp_path / "checkpoint"
     job = ["perft", 7, "--hash", 0, "--checkpoint", path]

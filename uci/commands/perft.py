@@ -13,7 +13,7 @@ from coachwhip.engine import Move, Position
 from coachwhip.engine.runtime.jobs import Workers
 from coachwhip.engine.runtime.memory import MAX_HASH_MB
 from coachwhip.perft.divide import MAX_DEPTH, Table, divide
-from coachwhip.perft.hunt import Difference, hunt
+from coachwhip.perft.hunt import Difference, hunt, shallow_first
 from coachwhip.perft.suite import BUILT_IN, Case, check_suite, read_suite
 from coachwhip.uci.cli.arguments import (
     Arguments,
@@ -118,22 +118,37 @@ def _run_suite(cases: list[Case], table: Table, workers: Workers, context: Conte
 def _compare(
     goals: list[tuple[Position, int]], engine: str, table: Table, workers: Workers, context: Context
 ) -> int:
-    from coachwhip.uci.client.client import Client
+    from coachwhip.uci.client.client import Client, position_line
+    from coachwhip.uci.client.process import ProcessError
     from coachwhip.uci.client.spec import parse_spec
 
     def ours(position: Position, depth: int) -> list[tuple[str, int]]:
         return [(str(move), count) for move, count in divide(position, depth, table, workers, context.stop)]
 
+    def theirs(position: Position, depth: int) -> list[tuple[str, int]]:
+        try:
+            return client.divide(position, depth)
+        except ProcessError as error:
+            raise ProcessError(f"{error} (asked: {position_line(position)}; go perft {depth})") from None
+
+    total, depth = sum(deepest for _, deepest in goals), 1
     with Client(parse_spec(engine)) as client, context.stop.calling(client.process.kill):
-        client.greet(chess960=goals[0][0].chess960)
-        with context.progress(f"perft against {client.name}") as progress:
-            for done, (position, deepest) in enumerate(goals):
-                progress(done, len(goals))
-                for depth in range(1, deepest + 1):  # the shallowest difference is the easiest to debug
-                    if difference := hunt(position, depth, ours, client.divide):
+        client.greet()
+        try:
+            with context.progress(f"perft against {client.name}") as progress:
+                for done, (position, depth) in enumerate(shallow_first(goals)):
+                    progress(done, total)
+                    difference = hunt(position, depth, ours, theirs)
+                    if context.stop.is_set():
+                        break
+                    if difference:
                         context.say(_describe(difference, client.name))
                         return 1
-    context.say(f"{client.name} agrees on every count (positions: {len(goals)})")
+        except ProcessError:
+            if not context.stop.is_set():
+                raise
+    extent = f"up to depth {depth - 1} (stopped: partial; " if context.stop.is_set() else "("
+    context.say(f"{client.name} agrees on every count {extent}positions: {len(goals)})")
     return 0
 
 
