@@ -27,6 +27,7 @@ COMMANDS = {
     "placements": Command("list the ways to place pieces so that none attacks another"),
     "rookbishop": Command("play the rook-against-bishop dice game, or work out its odds"),
     "solve": Command("run a test suite of positions"),
+    "check": Command("try on any engine what UCI and real GUIs require"),
     "perft": Command("count the move tree, run a suite, or find another engine's bug"),
     "bench": Command("search fixed positions: a node count and a speed"),
     "train": Command("make a network: generate positions, label them, fit"),

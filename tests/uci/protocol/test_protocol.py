@@ -1,4 +1,7 @@
-"""Inputs that have broken engines, and the habits of real clients."""
+"""Inputs that have broken engines, and the habits of real clients.
+
+What any engine must do is in the cases of `coachwhip check`. The other tests ask for more.
+"""
 
 import re
 import struct
@@ -8,7 +11,12 @@ import chess
 import chess.engine
 import chess.polyglot
 import pytest
-from support import COMMAND, KIWIPETE, Uci
+from support import COMMAND, KIWIPETE, PATIENCE, Uci
+
+from coachwhip.engine import Stop
+from coachwhip.uci.check.attempt import attempt
+from coachwhip.uci.check.cases import CASES
+from coachwhip.uci.client.spec import Spec
 
 INFO = r"info depth \d+ seldepth \d+ multipv \d+ score (cp|mate) -?\d+( (lower|upper)bound)? nodes \d+ nps \d+ hashfull \d+ tbhits \d+ time \d+ pv( \w{4,5})+"
 
@@ -29,22 +37,26 @@ def has_no_bestmove(uci):
     return not any(line.startswith("bestmove") for line in uci.quiet())
 
 
-def test_an_infinite_search_holds_even_a_mate_until_stop(uci):
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
+def test_what_any_engine_must_do(case):
+    finding = attempt(case, Spec(tuple(COMMAND)), PATIENCE, Stop())
+    assert finding.result == "passed", "\n".join([finding.reason, *finding.transcript])
+
+
+def test_an_infinite_search_holds_a_mate_even_at_its_last_depth(uci):
     uci.ask("position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1; go infinite", "info depth 100")
     assert has_no_bestmove(uci)
     assert uci.best("stop") == "a1a8" and uci.rest() == []
 
 
-def test_isready_is_answered_while_the_search_goes_on(uci):
+def test_an_option_set_in_a_search_does_not_hold_up_isready(uci):
     uci.send("go infinite; setoption name Hash value 8")
     assert has_no_bestmove(uci)
     assert is_legal(uci.best("stop"))
 
 
-def test_an_idle_stop_says_nothing_and_spares_the_next_search(uci):
+def test_an_idle_stop_or_ponderhit_says_nothing(uci):
     assert uci.quiet("stop; ponderhit") == []
-    uci.ask("stop; position startpos; go infinite", "info depth 8")
-    assert has_no_bestmove(uci)
 
 
 def test_stop_ends_only_the_work_before_it(uci):
@@ -57,9 +69,7 @@ def test_stop_ends_only_the_work_before_it(uci):
     "limit",
     [
         *(
-            "wtime -50 btime 1000",
             "wtime 0 btime 0",
-            "wtime 1",
             "btime 100",
             "movetime 0",
             "depth 0",
@@ -75,7 +85,6 @@ def test_stop_ends_only_the_work_before_it(uci):
         *(
             "depth x",
             "depth",
-            "ponder wtime 1000 btime 1000; ponderhit",
             "ponder movetime 20; ponderhit",
             "ponder depth 2; ponderhit",
         ),
@@ -94,12 +103,6 @@ def test_the_last_move_of_a_period_takes_a_good_share_of_the_clock(uci):
 def test_a_forced_move_comes_with_a_score_and_without_thought(uci):
     *_, info, best = uci.ask("position fen 7k/8/8/8/8/8/6q1/7K w - - 0 1; go wtime 60000 btime 60000")
     assert re.fullmatch(INFO, info) and int(info.split()[2]) < 6 and best == "bestmove h1g2"
-
-
-def test_pondering_waits_for_ponderhit_or_stop(uci):
-    for ending in ("ponderhit", "stop"):
-        uci.send("go ponder wtime 50 btime 50")
-        assert has_no_bestmove(uci) and is_legal(uci.best(ending))
 
 
 def test_a_finished_game(uci):

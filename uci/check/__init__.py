@@ -1,0 +1,1 @@
+"""Tries on any engine what the UCI specification and real GUIs require."""
