@@ -1,36 +1,28 @@
-"""Syzygy endgame tables: results for the search, and distances that choose among the moves at the root."""
+"""Syzygy endgame tables: the files of some folders, and what they say of a position."""
 
 import os
 import re
 from pathlib import Path
-from typing import NamedTuple
+from typing import Self
 
-from coachwhip.engine.core.chess import Move, ResultTables
-from coachwhip.engine.core.rules.constants import FIFTY_MOVES, PAWN, TABLEBASE_MEN, TABLEBASE_WIN
+from coachwhip.engine.core.chess import ResultTables
+from coachwhip.engine.core.rules.constants import FIFTY_MOVES, TABLEBASE_MEN
+from coachwhip.engine.lookup.ranking import WIN, ZEROING_NOW, MissingTableError, Tables, after_move, zeroes
+from coachwhip.engine.lookup.ranking import RootMove as RootMove
 from coachwhip.engine.lookup.tablefile import (
     BLACK_TO_MOVE,
     DISTANCES,
     LOSSES_IN_PLIES,
+    MAGICS,
     RESULTS,
     WINS_IN_PLIES,
     Table,
 )
 from coachwhip.engine.rules.position import Position
 
-WIN = 2
-ZEROING_NOW = {2: 1, 1: 101, 0: 0, -1: -101, -2: -1}  # by result, the distance if the move itself zeroes
 _MAP_OF_RESULT = {2: 0, -2: 1, 1: 2, -1: 3}
 _NAME = re.compile("KQ*R*B*N*P*vKQ*R*B*N*P*")
-_CERTAIN = 1 << 20
-
-
-class NotInTables(LookupError):
-    pass
-
-
-class RootMove(NamedTuple):
-    rank: int  # the search chooses among the moves of the highest
-    score: int | None  # None where the fifty-move rule may yet change the result
+_DAMAGED = "its data is damaged, or it has changed since it was opened"
 
 
 def _sides(position: Position) -> list[str]:
@@ -40,36 +32,69 @@ def _sides(position: Position) -> list[str]:
     ]
 
 
-def _zeroes(position: Position, move: Move) -> bool:
-    return position.is_capture(move) or position.piece_type_at(move.from_square) == PAWN
+def split_folders(folders: str) -> list[str]:
+    """The folders of a list that is separated as in PATH."""
+    return list(filter(None, (name.strip().strip('"') for name in re.split(f"[;{os.pathsep}]", folders))))
 
 
-class Tablebases:
-    """The tables in some folders, separated as in PATH. What is wrong with them gathers in `remarks`."""
+def table_files(folder: str | os.PathLike[str]) -> list[Path]:
+    return [
+        path
+        for path in sorted(Path(folder).expanduser().absolute().iterdir())
+        if path.suffix in MAGICS and _NAME.fullmatch(path.stem) and 3 < len(path.stem) <= TABLEBASE_MEN + 1
+    ]
 
-    def __init__(self, folders: str) -> None:
+
+class Tablebase(Tables):
+    """Given `folders`, as the option SyzygyPath has them, what is wrong there gathers in `remarks`."""
+
+    winners_leeway = FIFTY_MOVES  # with many men, only the search can find the way to mate
+
+    def __init__(self, folders: str = "") -> None:
         self.remarks: list[str] = []
         self._paths: dict[str, Path] = {}
-        for folder in filter(
-            None, (name.strip().strip('"') for name in re.split(f"[;{os.pathsep}]", folders))
-        ):
+        self._tables: dict[str, Table | None] = {}
+        self._gather_results()
+        for folder in split_folders(folders):
             try:
-                for path in sorted(Path(folder).expanduser().iterdir()):
-                    if _NAME.fullmatch(path.stem) and 3 < len(path.stem) <= TABLEBASE_MEN + 1:
-                        self._paths.setdefault(path.name, path)
+                self.add_directory(folder)
             except OSError as error:
                 self.remarks.append(f"error: SyzygyPath: {folder}: {error.strerror}")
-        self._tables: dict[str, Table | None] = {}
-        files = {
-            name: table.file for name in self._paths if name.endswith(RESULTS) and (table := self._open(name))
-        }
-        self.results = ResultTables(files)
-        men = max((len(name) - len(RESULTS) - 1 for name in files), default=0)
+        if folders:
+            self.remarks.append(self._summary())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._paths, self._tables = {}, {}
+        self._gather_results()
+
+    def add_directory(
+        self, directory: str | os.PathLike[str], *, load_wdl: bool = True, load_dtz: bool = True
+    ) -> int:
+        """Adds the tables that are not there yet, and returns how many files the folder has."""
+        found = [
+            path for path in table_files(directory) if (load_wdl if path.suffix == RESULTS else load_dtz)
+        ]
+        self._paths = {path.name: path for path in found} | self._paths
+        self._gather_results()
+        return len(found)
+
+    def _result_tables(self) -> dict[str, Table]:
+        return {name: table for name in self._paths if name.endswith(RESULTS) and (table := self._open(name))}
+
+    def _gather_results(self) -> None:
+        self.results = ResultTables({name: table.file for name, table in self._result_tables().items()})
+
+    def _summary(self) -> str:
+        sizes = [len(name) - len(RESULTS) - 1 for name in self._result_tables()]
         distances = sum(name.endswith(DISTANCES) for name in self._paths)
-        self.remarks.append(
-            f"Syzygy: found {len(files)} WDL and {distances} DTZ tables"
-            + (f", up to {men} men" if men else "")
-        )
+        reach = f", up to {max(sizes)} men" if sizes else ""
+        return f"Syzygy: found {len(sizes)} WDL and {distances} DTZ tables{reach}"
 
     def _open(self, name: str) -> Table | None:
         if name not in self._tables:
@@ -86,19 +111,25 @@ class Tablebases:
     def take_remarks(self) -> list[str]:
         """Call between searches. A table in which the last search met nonsense is dropped."""
         if damaged := self.results.take_damaged():
-            self._give_up(damaged, "its data is damaged")
-            self.results = ResultTables(
-                {name: t.file for name, t in self._tables.items() if t and name.endswith(RESULTS)}
-            )
+            self._give_up(damaged, _DAMAGED)
+            self._gather_results()
         remarks, self.remarks = self.remarks, []
         return remarks
 
-    def result(self, position: Position) -> int:
-        """2 for a win of the side to move, 1 if that takes over fifty moves, 0 for a draw, and so on."""
-        result = self.results.probe(position)
+    def _missing(self, position: Position, suffix: str) -> MissingTableError:
+        if position.castling_rights:
+            return MissingTableError(f"tables hold no position with castling rights: {position.fen()}")
+        return MissingTableError(f"a {suffix} table is missing or damaged for {position.fen()}")
+
+    def probe_wdl(self, board: Position) -> int:
+        result = self.results.probe(board)
         if result is None:
-            raise NotInTables
+            raise self._missing(board, RESULTS)
         return result
+
+    def get_wdl(self, board: Position, default: int | None = None) -> int | None:
+        result = self.results.probe(board)
+        return default if result is None else result
 
     def _stored_distance(self, position: Position, result: int) -> int | None:
         """None if the table holds only the other side to move."""
@@ -109,81 +140,60 @@ class Tablebases:
         )
         table = name and self._open(name)
         if not name or not table:
-            raise NotInTables
+            raise self._missing(position, DISTANCES)
         file, white_moves, value = table.file.look_up(position)
         part = table.parts[file]
         if bool(part.flags & BLACK_TO_MOVE) == white_moves and (white != black or "P" in white):
             return None
         distances = part.maps[_MAP_OF_RESULT[result]] if part.maps else range(4096)
         if not 0 <= value < len(distances):
-            self._give_up(name, "its data is damaged")
-            raise NotInTables
+            self._give_up(name, _DAMAGED)
+            raise self._missing(position, DISTANCES)
         in_plies = part.flags & {WIN: WINS_IN_PLIES, -WIN: LOSSES_IN_PLIES}.get(result, 0)
         return ZEROING_NOW[result] + distances[value] * (1 if in_plies else 2) * (1 if result > 0 else -1)
 
-    def _distance_by(self, position: Position, move: Move, nested: bool = False) -> int:
-        zeroes, after = _zeroes(position, move), position.copy(stack=False)
-        after.push(move)
-        if zeroes or after.is_checkmate():
-            return ZEROING_NOW[-self.result(after)]
-        distance = -self.distance(after, nested)
-        return distance + (distance > 0) - (distance < 0)
-
-    def distance(self, position: Position, nested: bool = False) -> int:
-        """The plies to the next capture, pawn move or mate, signed as the result. It may be one too low."""
-        result = self.result(position)
+    def _direct_distance(self, position: Position) -> int | None:
+        """None if the table holds only the other side to move."""
+        result = self.probe_wdl(position)
         if not result:
             return 0
         moves = position.legal_moves
-        zeroing = [move for move in moves if _zeroes(position, move)]
+        zeroing = [move for move in moves if zeroes(position, move)]
         if len(zeroing) == len(moves) or (
             result > 0 and any(self._distance_by(position, m) == ZEROING_NOW[result] for m in zeroing)
         ):
             return ZEROING_NOW[result]  # a table may store anything for these
-        if (stored := self._stored_distance(position, result)) is not None:
-            return stored
-        distances = [] if nested else [self._distance_by(position, move, True) for move in moves]
+        return self._stored_distance(position, result)
+
+    def probe_dtz(self, board: Position) -> int:
+        """As Syzygy's tables round, it may be one too low."""
+        if (direct := self._direct_distance(board)) is not None:
+            return direct
+        result, distances = self.probe_wdl(board), []
+        for move in board.legal_moves:
+            after = after_move(board, move)
+            if zeroes(board, move) or after.is_checkmate():
+                distances.append(self._distance_by(board, move))
+            elif theirs := self._direct_distance(after):
+                distances.append(-theirs - (1 if theirs > 0 else -1))
         if not any(distance * result > 0 for distance in distances):
-            raise NotInTables  # tables that contradict each other
+            raise self._missing(board, DISTANCES)  # tables that contradict each other
         return min(distance for distance in distances if distance * result > 0)
 
-    def _by_distance(self, position: Position, move: Move, must_hurry: bool) -> RootMove:
-        """Any win that surely comes in time is as good as another, and the search picks the prettiest."""
-        distance = self._distance_by(position, move)
-        plies = abs(distance) + (0 if _zeroes(position, move) else position.halfmove_clock)
-        if distance > 0 and plies < FIFTY_MOVES and not must_hurry:
-            return RootMove(_CERTAIN, TABLEBASE_WIN)
-        sign = (distance > 0) - (distance < 0)
-        return RootMove(sign * (_CERTAIN - plies), sign * (TABLEBASE_WIN if plies <= FIFTY_MOVES else 1))
+    def get_dtz(self, board: Position, default: int | None = None) -> int | None:
+        try:
+            return self.probe_dtz(board)
+        except MissingTableError:
+            return default
 
-    def _by_result(self, position: Position, move: Move) -> RootMove:
-        after = position.copy(stack=False)
-        after.push(move)
-        result = -self.result(after)
-        if abs(result) < WIN:
-            return RootMove(result, result)
-        return RootMove(result, None if after.halfmove_clock else result // WIN * TABLEBASE_WIN)
 
-    def rank_moves(self, position: Position, moves: list[Move]) -> tuple[dict[Move, RootMove], bool]:
-        """What the tables say of each move, if anything, and whether that comes from distances."""
-        if self.results.probe(position) is None:
-            return {}, False
-        earlier, has_repeated = position.copy(stack=min(position.halfmove_clock, FIFTY_MOVES)), False
-        while earlier._moves_made and not (has_repeated := earlier.is_repetition(2)):
-            earlier.pop()
-        recent = position.copy(stack=FIFTY_MOVES)
-        drawn = [
-            move
-            for move in moves
-            if recent._holds_after(move, lambda: recent.is_repetition() or recent.is_fifty_moves())
-        ]
-        for exact in (True, False):
-            try:
-                ranked = {
-                    m: self._by_distance(position, m, has_repeated) if exact else self._by_result(position, m)
-                    for m in moves
-                }
-            except NotInTables:
-                continue
-            return ranked | dict.fromkeys(drawn, RootMove(0, 0)), exact
-        return {}, False
+Tablebases = Tablebase
+
+
+def open_tablebase(
+    directory: str | os.PathLike[str], *, load_wdl: bool = True, load_dtz: bool = True
+) -> Tablebase:
+    """Opens the Syzygy tables in a folder, as python-chess's `syzygy.open_tablebase`. Raises OSError."""
+    tables = Tablebase()
+    tables.add_directory(directory, load_wdl=load_wdl, load_dtz=load_dtz)
+    return tables

@@ -1,19 +1,16 @@
-"""Books and tablebases."""
+"""Syzygy tables."""
 
 import os
 import random
-import struct
 
 import chess
-import chess.polyglot
 import chess.syzygy
 import pytest
-from support import data, random_boards
+from support import data
 
 from coachwhip.engine import Engine, Limits, Position
 from coachwhip.engine.games.epd import read_epd
-from coachwhip.engine.lookup.book import Book, polyglot_key
-from coachwhip.engine.lookup.tablebase import Tablebases
+from coachwhip.engine.lookup.tablebase import open_tablebase
 
 POSITIONS = int(os.environ.get("COACHWHIP_SYZYGY_POSITIONS", 2000))
 
@@ -43,67 +40,41 @@ def engine_with(folder):
     return engine, engine.open_tablebases(str(folder))
 
 
-def test_polyglot_keys_agree_with_python_chess():
-    for board in [
-        *map(chess.Board.copy, random_boards(15, 13)),
-        chess.Board("8/8/3p4/KPp4r/1R3pPk/8/4P3/8 w - c6"),
-    ]:
-        assert polyglot_key(Position(board.fen(en_passant="fen"))) == chess.polyglot.zobrist_hash(board)
-
-
-def test_an_en_passant_that_is_illegal_counts_for_polyglot_but_not_for_repetition():
-    with_square, without = (Position(f"8/8/3p4/KPp4r/1R3pPk/8/4P3/8 w - {square}") for square in ("c6", "-"))
-    assert with_square._key == without._key and polyglot_key(with_square) != polyglot_key(without)
-
-
-def test_a_book_gives_castling_and_underpromotion_and_skips_weight_zero(tmp_path):
-    position = Position("4k3/1P6/8/8/8/8/8/4K2R w K")
-    entries = [(4 << 6 | 7, 0), (1 << 12 | 49 << 6 | 57, 5)]
-    (tmp_path / "b").write_bytes(
-        b"".join(struct.pack(">QHH4x", polyglot_key(position), *entry) for entry in entries)
-    )
-    book = Book(str(tmp_path / "b"))
-    assert [(str(move), weight) for move, weight in book.entries(position)] == [("e1g1", 0), ("b7b8n", 5)]
-    assert str(book.choose(position)) == "b7b8n" and book.choose(Position()) is None
-
-
-def test_the_public_book_reads_as_in_python_chess():
-    path, rng = data("polyglot/8moves.bin"), random.Random(14)
-    with chess.polyglot.open_reader(path) as reader:
-        for _ in range(30):
-            board = chess.Board()
-            while theirs := [
-                (entry.move.uci(), entry.weight) for entry in reader.find_all(board, minimum_weight=0)
-            ]:
-                assert [
-                    (str(move), weight)
-                    for move, weight in Book(str(path)).entries(Position(board.fen(en_passant="fen")))
-                ] == theirs
-                board.push_uci(rng.choice(theirs)[0])
-            assert board.move_stack
-
-
 def test_public_tables_agree_with_python_chess():
     folder = data("syzygy/3-4")
-    ours, names = Tablebases(str(folder)), sorted(path.stem for path in folder.glob("*.rtbw"))
+    ours, names = open_tablebase(folder), sorted(path.stem for path in folder.glob("*.rtbw"))
     with chess.syzygy.open_tablebase(str(folder)) as theirs:
         for board in random_endings(names, POSITIONS, 15):
             position = Position(board.fen())
-            assert (ours.result(position), ours.distance(position)) == (
+            assert (ours.probe_wdl(position), ours.probe_dtz(position)) == (
                 theirs.probe_wdl(board),
                 theirs.probe_dtz(board),
             ), board.fen()
     for position, said, _ in read_epd(data("syzygy/endgame.epd")):
-        assert (ours.result(position), ours.distance(position)) == (int(said["wdl"]), int(said["dtz"]))
+        assert (ours.probe_wdl(position), ours.probe_dtz(position)) == (int(said["wdl"]), int(said["dtz"]))
 
 
 def test_the_public_five_man_table_agrees_with_python_chess():
     folders = [str(data("syzygy/3-4")), str(data("syzygy/5"))]
-    ours = Tablebases(os.pathsep.join(folders))
+    ours = open_tablebase(folders[0])
+    assert ours.add_directory(folders[1]) == 1
     with chess.syzygy.open_tablebase(folders[0]) as theirs:
         theirs.add_directory(folders[1])
         for board in random_endings(["KBNvKN"], POSITIONS // 10, 16):
-            assert ours.result(Position(board.fen())) == theirs.probe_wdl(board)
+            assert ours.probe_wdl(Position(board.fen())) == theirs.probe_wdl(board)
+
+
+def test_what_the_public_tables_lack_is_a_key_error(tmp_path):
+    won = Position("8/8/8/8/8/2k5/7r/K7 b")
+    with open_tablebase(data("syzygy/3-4"), load_dtz=False) as tables:
+        assert (tables.get_wdl(won), tables.get_dtz(won), tables.get_wdl(Position(), 7)) == (2, None, 7)
+        with pytest.raises(KeyError, match="rtbz table is missing"):
+            tables.probe_dtz(won)
+        with pytest.raises(KeyError, match="castling"):
+            tables.probe_wdl(Position("4k3/8/8/8/8/8/8/4K2R w K"))
+    assert tables.get_wdl(won) is None
+    with pytest.raises(FileNotFoundError):
+        open_tablebase(tmp_path / "absent")
 
 
 @pytest.mark.parametrize(
