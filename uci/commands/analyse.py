@@ -14,7 +14,8 @@ from functools import partial
 from coachwhip.engine import Engine, Game, Limits, Line, write_pgn
 from coachwhip.engine.core.rules.constants import MAX_DEPTH
 from coachwhip.engine.games.pgn import complaint
-from coachwhip.engine.review.review import annotate, score_text
+from coachwhip.engine.review.review import annotate
+from coachwhip.engine.review.scores import score_text
 from coachwhip.engine.runtime.jobs import local_workers, run_in_order, usable_cores
 from coachwhip.engine.search.engine import MAX_LINES, MAX_THREADS
 from coachwhip.uci.cli.arguments import SECONDS, Arguments, Parser, add_position, add_threads, whole_number

@@ -1,0 +1,113 @@
+"""Goes over a game: a quick look at every position, then a longer one around each doubtful move."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from coachwhip.engine.core.chess import COLOR_NAMES, Move
+from coachwhip.engine.core.rules.constants import FIFTY_MOVES
+from coachwhip.engine.games.game import Game
+from coachwhip.engine.lookup.openings import opening_moves, opening_of
+from coachwhip.engine.review.analyst import Analyst, Searches
+from coachwhip.engine.review.reasons import explain
+from coachwhip.engine.review.result import Review, ReviewedMove, ReviewedSide
+from coachwhip.engine.review.scores import average_loss, chances, game_accuracy, verdict_on
+from coachwhip.engine.rules.position import Position
+from coachwhip.engine.runtime.stop import Stop
+from coachwhip.engine.search.limits import Limits
+from coachwhip.engine.search.line import Line
+
+# Each pass's share of the budget, and the most of it for one position. The third is for doubts that the
+# second has raised.
+PASSES = ((0.5, 0.02), (0.4, 0.06), (0.1, 0.04))
+DOUBTFUL_LOSS = 4.0  # percent of a point
+
+
+def _positions(game: Game) -> list[Position]:
+    """From the start to the end, each with only the history that a repetition can reach."""
+    walker, positions = game.position.root(), [game.position.root()]
+    for move in game.position.move_stack:
+        walker.push(move)
+        positions.append(walker.copy(stack=min(walker.halfmove_clock, FIFTY_MOVES) + 1))
+    return positions
+
+
+def _doubtful(lines: Sequence[Line], known: Sequence[bool]) -> set[int]:
+    """The positions before and after each move that seems to lose something."""
+    found = set()
+    for at, is_known in enumerate(known):
+        before, after = lines[at].score, -lines[at + 1].score
+        if not is_known and (chances(before) - chances(after) >= DOUBTFUL_LOSS or verdict_on(before, after)):
+            found |= {at, at + 1}
+    return found
+
+
+def _search(
+    positions: Sequence[Position], known: Sequence[bool], analyst: Analyst, report: Callable[[float], object]
+) -> list[Line]:
+    """Each pass runs backwards, so that a search knows what came of the move that was played."""
+    lines, last = [Line((), 0)] * len(positions), positions[-1]
+    drawn = last.is_repetition() or last.is_fifty_moves() or last.is_insufficient_material()
+    settled = {len(known)} if drawn else set()
+    passes, done = ((1.0, 1.0),) if analyst.limits else PASSES, 0.0
+    for number, (share, most) in enumerate(passes):
+        wanted = (_doubtful(lines, known) if number else set(range(len(positions)))) - settled
+        for at in sorted(wanted, reverse=True):
+            lines[at] = analyst.lines(positions[at], min(share / len(wanted), most))[0]
+            done += share / len(wanted)
+            report(min(done, 1.0))
+        settled |= wanted if number else set()
+    return lines
+
+
+def _judged(seen: ReviewedMove, analyst: Analyst) -> ReviewedMove:
+    verdict = verdict_on(seen.before.score, -seen.after.score)
+    if not verdict or seen.known or seen.move in (seen.before.move, Move.null()):
+        return seen
+    best = analyst.lengthened(seen.position, seen.before)
+    reply = analyst.lengthened(seen.position_after, seen.after)
+    allowed, missed = explain(seen.position, seen.move, best, reply)
+    return replace(seen, before=best, after=reply, verdict=verdict, allowed=allowed, missed=missed)
+
+
+def _side(game: Game, color: bool, lines: Sequence[Line], moves: Sequence[ReviewedMove]) -> ReviewedSide:
+    first = int(game.position.root().turn != color)
+    scores = [-line.score if (at - first) % 2 else line.score for at, line in enumerate(lines)]
+    accuracy, verdicts = game_accuracy(scores, first), Counter(seen.verdict for seen in moves[first::2])
+    name = game.tags.get(COLOR_NAMES[color], "").strip()
+    return ReviewedSide(
+        COLOR_NAMES[color] if name in ("", "?") else name,
+        accuracy and round(accuracy, 1),
+        average_loss(scores, first),
+        verdicts["inaccuracy"],
+        verdicts["mistake"],
+        verdicts["blunder"],
+    )
+
+
+def review_game(
+    game: Game,
+    limits: Limits | None = None,
+    *,
+    engine: Searches | None = None,
+    stop: Stop | None = None,
+    on_progress: Callable[[float], object] | None = None,
+) -> Review:
+    """Judges the main line, and leaves `game` as it is. Raises InterruptedError if `stop` is set.
+
+    `limits` are for each position; without them the game gets a few seconds in all. `on_progress` hears the
+    share of the work that is done.
+    """
+    analyst, positions, played = Analyst(engine, limits, stop), _positions(game), game.position.move_stack
+    known = [move in opening_moves(position) for position, move in zip(positions, played, strict=False)]
+    lines = _search(positions, known, analyst, on_progress or (lambda share: None))
+    clocks = [None] * len(played)
+    moves = [
+        _judged(
+            ReviewedMove(at + 1, positions[at], move, lines[at], lines[at + 1], known[at], clocks[at]),
+            analyst,
+        )
+        for at, move in enumerate(played)
+    ]
+    eco, opening = opening_of(game.position) or (None, None)
+    return Review(opening, eco, _side(game, True, lines, moves), _side(game, False, lines, moves), moves)
