@@ -20,7 +20,6 @@ START = "position startpos"
 AFTER_E4 = "position startpos moves e2e4"
 OUT_OF_BOOK = "position startpos moves a2a3 h7h6 h2h3 a7a6"
 MATE_IN_ONE = "position fen 6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"
-CLOCKS = "wtime 2000 btime 2000"  # the limit that every engine knows
 SEARCH_SECONDS = 3.0
 LONG_GAME_PLIES = 2000
 PATH_OPTIONS = ("SyzygyPath", "BookFile", "Book File")  # which an engine only reads, and can do without
@@ -40,6 +39,14 @@ class Case(NamedTuple):
     script: Script
     required: bool = True
     before_uci: tuple[str, ...] = ()
+
+
+def _clocks(white: int, black: int) -> str:
+    """In the one form that every engine reads, so that failing at another form fails only that case."""
+    return f"wtime {white} btime {black} winc 10 binc 10"
+
+
+CLOCKS, SECOND, HOURS = _clocks(2000, 2000), _clocks(1000, 1000), _clocks(9_000_000, 9_000_000)
 
 
 def _plays(*positions: str) -> Script:
@@ -188,7 +195,6 @@ def _leaves(farewell: str | None, *, searching: bool) -> Script:
     return script
 
 
-_SECOND = "wtime 1000 btime 1000"
 CASES = (
     Case("handshake", "uci gets uciok, and isready readyok", lambda engine: None),
     Case("identity", "it gives an id name", _identity),
@@ -255,7 +261,7 @@ CASES = (
     Case(
         "depth",
         "go depth ends, also beside a long clock",
-        _goes("depth 2", "wtime 9000000 btime 9000000 depth 2", seconds=SEARCH_SECONDS),
+        _goes("depth 2", f"{HOURS} depth 2", seconds=SEARCH_SECONDS),
     ),
     Case("nodes", "go nodes ends", _goes("nodes 1", "nodes 1000", seconds=SEARCH_SECONDS)),
     Case("movetime", "go movetime is kept", _goes("movetime 1", "movetime 200")),
@@ -267,28 +273,31 @@ CASES = (
     ),
     Case("searchmoves", "go searchmoves is kept", _searchmoves, required=False),
     Case("pv", "a score comes with a legal line that begins with the bestmove", _lines, required=False),
+    Case("own-clock", "Black goes by btime", _goes(_clocks(9_000_000, 1000), position=f"{OUT_OF_BOOK} b2b3")),
     Case(
-        "own-clock", "Black goes by btime", _goes("wtime 9000000 btime 1000", position=f"{OUT_OF_BOOK} b2b3")
+        "clock-forms",
+        "increments and the other side's clock may be left out",
+        _goes("wtime 1000 btime 1000", "wtime 1000"),
     ),
     Case(
         "increment",
         "an increment is not spent before it is earned",
-        _goes(f"{_SECOND} winc 60000 binc 60000"),
+        _goes("wtime 1000 btime 1000 winc 60000 binc 60000"),
     ),
     Case(
         "last-move",
         "the last move of a period leaves time on the clock",
-        _goes(f"{_SECOND} winc 0 binc 0 movestogo 1"),
+        _goes("wtime 1000 btime 1000 winc 0 binc 0 movestogo 1"),
     ),
     Case(
         "bad-clocks",
-        "a clock of 1 ms, zero or less, or one side's alone, gets a move at once",
-        _goes("wtime 1 btime 1", "wtime 0 btime 1000", "wtime -50 btime 1000", "wtime 1"),
+        "a clock of 1 ms, zero or less gets a move at once",
+        _goes(_clocks(1, 1), _clocks(0, 1000), _clocks(-50, 1000)),
     ),
     Case(
         "no-time",
         "so do two empty clocks, and movetime 0",
-        _goes("wtime 0 btime 0", "movetime 0"),
+        _goes(_clocks(0, 0), "movetime 0"),
         required=False,
     ),
     Case("stop", "go infinite runs until stop, and then moves at once", _stops(OUT_OF_BOOK)),
@@ -299,21 +308,19 @@ CASES = (
     Case(
         "ponder-hit",
         "pondering waits for ponderhit, and then keeps to the clock",
-        _ponders(_SECOND, "ponderhit"),
+        _ponders(SECOND, "ponderhit"),
     ),
-    Case(
-        "ponder-miss", "pondering ends with a move at stop", _ponders("wtime 9000000 btime 9000000", "stop")
-    ),
+    Case("ponder-miss", "pondering ends with a move at stop", _ponders(HOURS, "stop")),
     Case(
         "ponder-limit",
         "pondering outlasts movetime, which Arena sends with it",
         _ponders("movetime 50", "ponderhit"),
     ),
-    Case("ponder-mate", "pondering outlasts a mate", _ponders(_SECOND, "ponderhit", position=MATE_IN_ONE)),
+    Case("ponder-mate", "pondering outlasts a mate", _ponders(SECOND, "ponderhit", position=MATE_IN_ONE)),
     Case(
         "ponder-race",
         "ponderhit in the same write as go is heard",
-        _ponders(_SECOND, "ponderhit", in_one_write=True),
+        _ponders(SECOND, "ponderhit", in_one_write=True),
     ),
     Case("quit", "quit ends the process", _leaves("quit", searching=False)),
     Case("busy-quit", "quit ends it in a search", _leaves("quit", searching=True)),
