@@ -9,8 +9,9 @@ from coachwhip.engine.core.rules.errors import (
     InvalidFenError,
     InvalidMoveError,
 )
+from coachwhip.engine.games.export import write_pgn
 from coachwhip.engine.games.game import Game
-from coachwhip.engine.games.pgn import read_pgn, write_pgn
+from coachwhip.engine.games.pgn import read_pgn
 from coachwhip.engine.rules.fen import STARTING_FEN
 from coachwhip.engine.rules.outcome import Outcome, Termination
 from coachwhip.engine.rules.pieces import BLACK, WHITE, Piece, SquareSet, parse_square, square_name

@@ -31,7 +31,12 @@ def try_move(text):
 def try_pgn(data):
     from coachwhip.engine import read_pgn, write_pgn
 
-    for game in read_pgn(io.BytesIO(data)):
+    try:
+        games = list(read_pgn(io.BytesIO(data)))
+    except ValueError as error:
+        assert "is not PGN" in str(error) or "is damaged" in str(error)
+        return
+    for game in games:
         game.warning()
         if not game.illegal:
             (back,) = read_pgn(io.BytesIO(write_pgn(game).encode(errors="replace")))

@@ -1,21 +1,31 @@
-"""`Game`: the history, the captured pieces and the outcome, for the referee, matches and the terminal."""
+"""`Game`: the tree, the captured pieces and the outcome, for the referee, matches and the terminal."""
 
-from typing import NamedTuple
+import re
+from typing import Any, NamedTuple
 
-from coachwhip.engine.core.chess import COLOR_NAMES, Move, captures_made, has_null_move, history_in_san
+from coachwhip.engine.core.chess import (
+    COLOR_NAMES,
+    captures_made,
+    first_automatic_draw,
+    has_null_move,
+    history_in_san,
+    rewind,
+)
+from coachwhip.engine.games.cursor import Cursor
+from coachwhip.engine.games.endings import DRAW, Verdict, claimable_draw, could_mate, ending_of
+from coachwhip.engine.games.movetext import Movetext
+from coachwhip.engine.games.node import move_number
+from coachwhip.engine.games.spelling import read_result
+from coachwhip.engine.games.tree import Root, Token
 from coachwhip.engine.rules.explain import Reason
 from coachwhip.engine.rules.outcome import result_text
 from coachwhip.engine.rules.pieces import PIECES_BY_CODE, Piece
 from coachwhip.engine.rules.position import Position
 
-DRAW = "1/2-1/2"
-HELPMATE_SEARCH = 20_000  # positions: enough for two kings behind locked pawns, and over in a blink
+__all__ = ["DRAW", "Game", "Illegal", "Verdict"]
 
-
-class Verdict(NamedTuple):
-    result: str  # 1-0, 0-1, 1/2-1/2 or *
-    termination: str
-    explanation: str
+AUTOMATIC_DRAWS_SINCE = "2014.07"  # before, a game went on past five repetitions or 75 moves
+_TREE = ("_line", "_followed", "_by_ply", "_by_ply_leads", "_tokens")
 
 
 class Illegal(NamedTuple):
@@ -28,52 +38,32 @@ class Illegal(NamedTuple):
     line: int = 0  # in its file
 
 
-def _could_mate(position: Position, color: bool) -> bool:
-    """Whether any legal series of moves lets `color` mate. If there are too many to try, it is assumed."""
-    waiting, seen = [position.copy(stack=False)], {position._key}
-    while waiting and len(seen) < HELPMATE_SEARCH:
-        current = waiting.pop()
-        if current.has_insufficient_material(color):
-            continue
-        if current.turn != color and current.is_checkmate():
-            return True
-        for move in current.legal_moves:
-            current.push(move)
-            if current._key not in seen:
-                seen.add(current._key)
-                waiting.append(current.copy(stack=False))
-            current.pop()
-    return bool(waiting)
+class Game(Root):
+    """A game from `position`, whose history is its main line."""
 
-
-class Game:
-    """A game from `position`, whose history is its moves. Notes are keyed by the plies made before them."""
+    illegal: Illegal | None = None
+    unplayed = ""  # the record from its illegal move on
+    recorded = "*"  # the result that a record gives
+    recorded_plies: int | None = None  # the length of the game that it gives it for
+    ruling: Verdict | None = None  # an ending that the board does not show
+    remarks: tuple[str, ...] = ()  # what its reader found odd
 
     def __init__(self, position: Position | None = None, tags: dict[str, str] | None = None) -> None:
-        self.position = Position() if position is None else position
+        Root.__init__(self, Position() if position is None else position)
         self.tags = tags or {}
-        self.comments: dict[int, str] = {}
-        self.annotations: dict[int, str] = {}  # glyphs and variations, as PGN
-        self.illegal: Illegal | None = None
-        self.recorded = "*"  # the result that a record gives
-        self.ruling: Verdict | None = None  # an ending that the board does not show
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """The tags, by python-chess's name."""
+        return self.tags
 
     @property
     def plies(self) -> int:
         return self.position._moves_made
 
-    def push(self, move: Move, comment: str = "") -> None:
-        self.position.push(move)
-        if comment:
-            self.comments[self.plies] = comment
-
-    def pop(self) -> Move:
-        """Takes back the last move, and with it any ending."""
-        move = self.position.pop()
-        self.comments.pop(self.plies + 1, None)
-        self.annotations.pop(self.plies + 1, None)
-        self.illegal, self.recorded, self.ruling = None, "*", None
-        return move
+    def _main_line_is_cut(self) -> None:
+        self.illegal, self.unplayed, self.ruling = None, "", None
+        self.recorded, self.recorded_plies = "*", None
 
     def san_moves(self) -> list[str]:
         return history_in_san(self.position, 0)
@@ -82,70 +72,109 @@ class Game:
         """The pieces that `color` has lost, in order."""
         return [PIECES_BY_CODE[code] for code in captures_made(self.position) if code % 2 == color]
 
+    def _forfeit(self, color: bool, termination: str, offence: str, loss: str) -> Verdict:
+        """It is a draw if the opponent could never have mated (FIDE 6.9 and 7.5.5)."""
+        offender, opponent = COLOR_NAMES[color], COLOR_NAMES[not color]
+        if could_mate(self.position, not color):
+            return Verdict(result_text(not color), termination, f"{offender} {loss}")
+        return Verdict(DRAW, termination, f"{offender} {offence}, but {opponent} cannot mate")
+
     def lose(self, color: bool, termination: str, what_it_did: str) -> None:
-        self.ruling = Verdict(result_text(not color), termination, f"{COLOR_NAMES[color]} {what_it_did}")
+        if termination in ("timeout", "illegal_move"):
+            self.ruling = self._forfeit(color, termination, what_it_did, what_it_did)
+        else:
+            self.ruling = Verdict(result_text(not color), termination, f"{COLOR_NAMES[color]} {what_it_did}")
 
     def draw(self, termination: str, explanation: str) -> None:
         self.ruling = Verdict(DRAW, termination, explanation)
 
     def flag_falls(self, color: bool) -> None:
-        """`color` is out of time. That is a draw if the opponent could never have mated."""
-        if _could_mate(self.position, not color):
-            self.lose(color, "timeout", "runs out of time")
-        else:
-            self.draw(
-                "timeout", f"{COLOR_NAMES[color]} runs out of time, but {COLOR_NAMES[not color]} cannot mate"
-            )
+        self.lose(color, "timeout", "runs out of time")
 
     def claim_draw(self) -> None:
         """Ends the game if threefold repetition or the fifty-move rule allows it."""
-        self.ruling = self.ruling or self._claim()
-
-    def _claim(self) -> Verdict | None:
-        if self.position.is_repetition(3):
-            return Verdict(DRAW, "repetition", "Draw by threefold repetition")
-        if self.position.is_fifty_moves():
-            return Verdict(DRAW, "fifty_moves", "Draw by the fifty-move rule")
-        return None
+        self.ruling = self.ruling or claimable_draw(self.position)
 
     def board_verdict(self) -> Verdict | None:
         """An ending that needs nobody's claim."""
-        position = self.position
-        if position.is_checkmate():
-            winner = not position.turn
-            return Verdict(result_text(winner), "checkmate", f"{COLOR_NAMES[winner]} wins by checkmate")
-        if position.is_insufficient_material():
-            return Verdict(DRAW, "insufficient_material", "Draw: neither side has the material to mate")
-        if position.is_stalemate():
-            return Verdict(DRAW, "stalemate", f"Draw by stalemate: {COLOR_NAMES[position.turn]} has no move")
-        return None
+        return ending_of(self.position)
 
     def is_over(self) -> bool:
         return bool(self.ruling or self.illegal or self.recorded != "*" or self.board_verdict())
 
+    def _overrun(self) -> Position | None:
+        """The position that had drawn the game, if moves follow it."""
+        plies = first_automatic_draw(self.position)
+        if plies is None or "1000" < self.tags.get("Date", "") < AUTOMATIC_DRAWS_SINCE:
+            return None
+        position = self.position.copy()
+        rewind(position, plies)
+        return position
+
+    def _ends_with_signal(self) -> bool:
+        """On an electronic board, the result is given by putting the kings in the centre."""
+        kings = r"(?:[\d.\s]*+K(?:[a-h][1-8])?[-x]?[de][45][+#]?){1,2}"
+        return self.recorded != "*" and bool(re.fullmatch(kings, self.unplayed))
+
     def verdict(self) -> Verdict:
         """What the board decides, else a ruling, an illegal move, a draw to claim, or the recorded result."""
-        if decided := self.board_verdict() or self.ruling:
+        if decided := ending_of(self._overrun() or self.position) or self.ruling:
             return decided
         mover = self.position.turn
-        if self.illegal and self.illegal.reason in ("unreadable", "ambiguous"):
-            return Verdict("*", "illegal_move", "The record cannot be followed to its end")
-        if self.illegal:
-            return Verdict(
-                result_text(not mover), "illegal_move", f"{COLOR_NAMES[mover]} loses by an illegal move"
-            )
-        if self.recorded in ("*", DRAW) and (claim := self._claim()):
+        if self.illegal and not self._ends_with_signal():
+            if self.illegal.reason in ("unreadable", "ambiguous"):
+                return Verdict("*", "illegal_move", "The record cannot be followed to its end")
+            return self._forfeit(mover, "illegal_move", "makes an illegal move", "loses by an illegal move")
+        if self.recorded in ("*", DRAW) and (claim := claimable_draw(self.position)):
             return claim
         if self.recorded == "*":
             return Verdict("*", "unfinished", f"Unfinished: {COLOR_NAMES[mover]} to move")
         outcome = "A draw" if self.recorded == DRAW else f"{COLOR_NAMES[self.recorded == '1-0']} wins"
         return Verdict(self.recorded, "recorded", f"{outcome}, as recorded")
 
+    def warnings(self, verdict: Verdict | None = None) -> list[str]:
+        """Where the record contradicts the board, the rules or itself."""
+        found, result = [], (verdict or self.verdict()).result
+        if self.illegal and self._ends_with_signal():
+            found.append(
+                f"the record says {self.recorded}, and {self.illegal.move} is probably no move: "
+                "an electronic board is told the result by the kings in its centre"
+            )
+        if result != self.recorded != "*" and not self.ruling:
+            judged = "the board says" if not self.illegal or self.board_verdict() else "its moves give"
+            found.append(f"the record says {self.recorded}, but {judged} {result}")
+        if overrun := self._overrun():
+            found.append(f"the game was already drawn before move {move_number(overrun.ply())}")
+        if "*" != (tagged := read_result(self.tags.get("Result", "*"))) != self.recorded != "*":
+            found.append(f"the Result tag says {tagged}, but the moves end with {self.recorded}")
+        if has_null_move(self.position):
+            found.append("the record has a null move, by which a side passes")
+        return [*found, *self.remarks]
+
     def warning(self) -> str | None:
-        """Says so if the record contradicts the board, the rules or itself."""
-        decided, tagged = self.board_verdict(), self.tags.get("Result", "*")
-        if decided and self.recorded not in ("*", decided.result):
-            return f"the record says {self.recorded}, but the board says {decided.result}"
-        if tagged in ("1-0", "0-1", DRAW) and tagged != self.recorded != "*":
-            return f"the Result tag says {tagged}, but the moves end with {self.recorded}"
-        return "the record has a null move, by which a side passes" if has_null_move(self.position) else None
+        return "; ".join(self.warnings()) or None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The tree goes as its tokens, since a long chain of nodes is too deep for pickle."""
+        return {name: value for name, value in vars(self).items() if name not in _TREE} | {
+            "tokens": self.tokens()
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = dict(state)
+        position = state.pop("position")
+        if "annotations" in state:
+            Root.__init__(self, position, _tokens_of_version_1(position, state.pop("annotations")))
+            self.comments = state.pop("comments")
+        else:
+            Root.__init__(self, position, state.pop("tokens"))
+        vars(self).update(state)
+
+
+def _tokens_of_version_1(position: Position, annotations: dict[int, str]) -> list[Token]:
+    """Its pickles have the glyphs and variations as text, by ply."""
+    sans = ["", *history_in_san(position, 0)]
+    text = " ".join(f"{san} {annotations.get(ply, '')}" for ply, san in enumerate(sans))
+    moves = Movetext(Cursor([text]), position.root(), "en", {})
+    moves.read()
+    return moves.tokens

@@ -1,118 +1,143 @@
-"""Reads PGN as people save it, a game at a time, and writes it as the standard asks."""
+"""Reads PGN as people save it, a game at a time."""
 
-import io
 import os
 import re
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO, TextIO
 
-from coachwhip.engine.core.chess import GameScan, push_all, read_result
-from coachwhip.engine.core.rules.errors import InvalidFenError
+from coachwhip.engine.games.cursor import Cursor
+from coachwhip.engine.games.export import one_line
 from coachwhip.engine.games.game import Game, Illegal
-from coachwhip.engine.rules.explain import objection_to
-from coachwhip.engine.rules.fen import STARTING_FEN
+from coachwhip.engine.games.heading import Heading
+from coachwhip.engine.games.movetext import Break, Movetext, as_comment
+from coachwhip.engine.games.node import move_number
+from coachwhip.engine.games.spelling import LANGUAGES, MOVE, RESULT, read_result
+from coachwhip.engine.games.start import starting_position
+from coachwhip.engine.rules.explain import Objection
 from coachwhip.engine.rules.position import Position
-from coachwhip.engine.runtime.files import CHUNK, text_chunks
+from coachwhip.engine.runtime.reading import Source, name_of, numbered_lines, text_chunks
 
-MAX_GAME = 1 << 24  # characters
-LINE_WIDTH = 79
-ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
+__all__ = ["complaint", "games_in", "listed_moves", "move_number", "one_line", "read_moves", "read_pgn"]
 
-_STANDARD = ("", "?", "standard", "chess", "normal", "classical", "from position")
-_CHESS960 = re.compile(r"(chess ?)?960|fischer ?r?andom( chess)?|frc|freestyle|wild/fr")
-_SHREDDER_RIGHTS = re.compile(r"\s[wb]\s+[KQkq]*[A-Ha-h][A-Ha-hKQkq]*\s")
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029]+")
-_START = Position()
+_JSON = r'\[?\s*\{\s*"[^"\n]*"\s*:'
 
 
-def _starting_position(tags: dict[str, str]) -> Position:
-    if "FEN" not in tags and "Variant" not in tags and "Fen" not in tags and "fen" not in tags:
-        return _START.copy()
-    variant = tags.get("Variant", "").strip().lower()
-    fen = tags.get("FEN") or tags.get("Fen") or tags.get("fen") or STARTING_FEN
-    if variant not in _STANDARD and not _CHESS960.fullmatch(variant):
-        raise ValueError(f"the variant {tags['Variant'][:40]!r} is neither standard chess nor Chess960")
+def _in_each_language(text: str, start: Position, tags: dict[str, str], but: str) -> dict[str, Movetext]:
+    readings = {code: Movetext(Cursor([text]), start.copy(), code, tags) for code in LANGUAGES if code != but}
+    for reading in readings.values():
+        reading.read()
+    return readings
+
+
+def _language_hint(moves: Movetext, readings: dict[str, Movetext]) -> str:
+    """Names the languages in which the moves read further than they did, or with `P` for a knight."""
+    reached = {code: reading.position.ply() for code, reading in readings.items()}
+    best = max(reached.values())
+    codes = [code for code in readings if reached[code] == best and (moves.broken or code == "nl")]
+    if best < moves.position.ply() + bool(moves.broken) or not codes:
+        return ""
+    names = " or ".join(LANGUAGES[code].name for code in codes)
+    return f"the pieces seem to have their {names} letters, which --language {codes[0]} reads"
+
+
+def _read_moves(cursor: Cursor, game: Game, language: str) -> Break | None:
+    first = cursor.at
+    moves = Movetext(cursor, game.position, language, game.tags)
+    moves.read()
+    broken, text, remarks = moves.broken, cursor.text, []
+    if moves.names_pawns or (broken and broken.word):
+        readings = _in_each_language(text[first : cursor.at], game.position.root(), game.tags, language)
+        hint = _language_hint(moves, readings)
+        if language != "en" and not readings["en"].broken:  # as this program writes it
+            moves, broken, game.position = readings["en"], None, readings["en"].position
+            moves.warnings = [(first + offset - 1, warning) for offset, warning in moves.warnings]
+        elif hint and broken:
+            broken = broken._replace(objection=Objection("unreadable", hint))
+        elif hint:
+            remarks.append(f"P is read as a pawn, but {hint}")
+    if broken:
+        game.unplayed = as_comment(text[broken.offset : moves.end])
+    if remarks or moves.warnings:
+        game.remarks = (*remarks, *(f"line {cursor.line_of(at)}: {words}" for at, words in moves.warnings))
+    game._tokens, game.recorded = moves.tokens, moves.result or "*"
+    return broken
+
+
+def _read_game(cursor: Cursor, start: Position | None, language: str) -> Game | None:
+    """None for a title."""
+    first = cursor.at
+    heading = Heading(cursor, has_title=start is None)
+    tags, fault = heading.tags, heading.fault
+    if not (tags or heading.has_moves or fault):
+        return None
     try:
-        return Position(fen, chess960=variant not in _STANDARD or bool(_SHREDDER_RIGHTS.search(fen)))
-    except InvalidFenError as error:
-        raise ValueError(f"the FEN tag is wrong: {error}") from None
-
-
-def _replay(scan: GameScan, start: Position | None) -> tuple[Game, int]:
-    """The game, and the offset in the text of what breaks it."""
-    try:
-        game = Game(_starting_position(scan.tags) if start is None else start.copy(stack=False), scan.tags)
+        position = starting_position(tags) if start is None else start.copy(stack=False)
     except ValueError as error:
-        game = Game(None, scan.tags)
-        game.illegal = Illegal(1, "", "unreadable", str(error))
-        return game, scan.first
-    game.comments, game.annotations = scan.comments, scan.annotations
-    game.recorded = (
-        scan.result if scan.result not in ("", "*") else read_result(scan.tags.get("Result", "")) or "*"
-    )
-    made = push_all(game.position, scan.words)
-    if made < len(scan.words):
-        game.illegal = Illegal(made + 1, scan.words[made], *objection_to(game.position, scan.words[made]))
-        return game, scan.offsets[made]
-    if scan.fault:
-        game.illegal = Illegal(made + 1, "", "unreadable", scan.fault)
-    return game, scan.fault_offset
+        position, fault = Position(), fault or (first, str(error))
+    game, broken = Game(position, tags), None
+    if heading.has_moves and not fault:
+        broken = _read_moves(cursor, game, language)
+    elif fault:
+        broken = Break(fault[0], "", Objection("unreadable", fault[1]))
+        if heading.has_moves:
+            moves = Movetext(cursor, position, language, tags)
+            game.unplayed = as_comment(moves.pass_over(broken))
+    if heading.comments:
+        game._tokens = [*heading.comments, *(game._tokens or ())]
+    if game.recorded == "*":
+        game.recorded = read_result(tags.get("Result", "*"))
+    game.recorded_plies = game.plies
+    if broken:
+        game.illegal = Illegal(game.plies + 1, broken.word, *broken.objection, cursor.line_of(broken.offset))
+    return game
 
 
-def _games(chunks: Iterable[str], start: Position | None = None) -> Iterator[Game]:
-    source, text, at, line, more = iter(chunks), "", 0, 1, True
-    while True:
-        scan = GameScan(text, at)
-        if scan.ran_out and more:
-            line, pieces, missing = line + text.count("\n", 0, at), [text[at:]], len(text) - at
-            if missing > MAX_GAME:
-                raise ValueError(f"the game at line {line} is longer than {MAX_GAME} characters")
-            while more and missing >= 0:  # at least doubling, or a long game would be scanned too often
-                piece = next(source, None)
-                pieces.append("\n" if piece is None else piece)
-                more, missing = piece is not None, missing - len(pieces[-1])
-            text, at = "".join(pieces), 0
-            continue
-        if scan.tags or scan.words or scan.result or scan.fault:
-            game, offset = _replay(scan, start)
-            if game.illegal:
-                line, at = line + text.count("\n", 0, offset), scan.at - offset
-                game.illegal, text = game.illegal._replace(line=line), text[offset:]
-            else:
-                at = scan.at
+def _games(cursor: Cursor, start: Position | None, language: str) -> Iterator[Game]:
+    if language not in LANGUAGES:
+        raise ValueError(f"the language is one of {', '.join(LANGUAGES)}, not {language!r}")
+    if cursor.begin_game() and cursor.text[cursor.at] in "[{" and cursor.text[cursor.at + 1] in '{"\n ':
+        while len(cursor.text) < 100 and not cursor.is_live and cursor.read_more():
+            pass
+        if cursor.match(re.compile(_JSON)):
+            raise ValueError(f"{cursor.name} is not PGN or EPD: it holds JSON")
+    while cursor.begin_game():
+        game = _read_game(cursor, start, language)
+        cursor.end_game(cursor.at)
+        if game:
             yield game
-        else:
-            at = scan.at
-        if scan.ran_out:
-            return
 
 
-def read_pgn(source: str | os.PathLike[str] | BinaryIO | TextIO) -> Iterator[Game]:
-    """The games of a file or an open stream. A broken game comes with its `illegal` set, up to there."""
+def games_in(chunks: Iterable[str], source: Source, language: str) -> Iterator[Game]:
+    """The games in the text of `source`."""
     if isinstance(source, str | os.PathLike):
-        with open(source, "rb") as file:
-            yield from _games(text_chunks(file))
-    elif isinstance(source, io.TextIOBase):
-        yield from _games(chunk.replace("\ufeff", "") for chunk in iter(lambda: source.read(CHUNK), ""))
+        is_live = not os.path.isfile(source)
     else:
-        yield from _games(text_chunks(source))  # type: ignore[arg-type]
+        is_live = not getattr(source, "seekable", lambda: True)()
+    return _games(Cursor(chunks, name_of(source), is_live), None, language)
 
 
-def read_moves(text: str, start: Position) -> Game:
+def read_pgn(source: Source, *, language: str = "en") -> Iterator[Game]:
+    """The games of a file or an open stream. A broken game comes with its `illegal` set, up to there."""
+    return games_in(text_chunks(source), source, language)
+
+
+def read_moves(text: str, start: Position, language: str = "en") -> Game:
     """The game of a list of moves, which may have numbers, comments and a result."""
-    games = list(_games([text], start))
+    games = list(_games(Cursor([text]), start, language))
     if len(games) > 1:
-        raise ValueError("the moves go on after the result")
+        raise ValueError(
+            "the moves go on after the result" if games[0].recorded != "*" else "there are two games"
+        )
     return games[0] if games else Game(start.copy(stack=False))
 
 
-def move_number(ply: int) -> str:
-    """`12.` or `12...`, for the move made after `ply` half-moves."""
-    return f"{ply // 2 + 1}{'...' if ply % 2 else '.'}"
-
-
-def one_line(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
+def listed_moves(path: str) -> list[str]:
+    """The words of a list of one side's moves, which may have numbers, comments and a result."""
+    text = "\n".join(line for _, line in numbered_lines(text_chunks(path), path))
+    text = re.sub(r"\{[^{}]*\}|;.*|\[[^][\n]*\]|\([^()]{2,}\)", " ", text)
+    if unclosed := re.search(r"[{]|\((?!\w\))", text):
+        raise ValueError(f"{path}: a {'comment' if unclosed[0] == '{' else 'variation'} is never closed")
+    words = re.findall(rf"{RESULT}|\$\d+|e\.?p\b|({MOVE}|[^\W\d][^\s,]*)|\d+", text)
+    return [word for word in words if word]
 
 
 def complaint(file: str, number: int, game: Game) -> str:
@@ -122,42 +147,3 @@ def complaint(file: str, number: int, game: Game) -> str:
     if game.illegal.move:
         where.append(move_number(game.position.ply()) + game.illegal.move)
     return one_line(": ".join(filter(None, [", ".join(where), game.illegal.message])))
-
-
-def _tag_lines(game: Game, result: str) -> Iterator[str]:
-    root = game.position.root()
-    tags = ROSTER | {"Result": result} | game.tags | {"Result": result}
-    if root.chess960:
-        tags["Variant"] = "Chess960"
-    if root.chess960 or root.fen() != STARTING_FEN:
-        tags |= {"SetUp": "1", "FEN": root.fen()}
-    for name, value in tags.items():
-        escaped = one_line(value).replace("\\", "\\\\").replace('"', '\\"')
-        yield f'[{re.sub("[^A-Za-z0-9_]", "_", name)} "{escaped}"]'
-
-
-def _movetext(game: Game) -> Iterator[str]:
-    first, numbered = game.position.ply() - game.plies, False
-    for made, san in enumerate(["", *game.san_moves()]):
-        if san:
-            ply = first + made - 1
-            yield san if ply % 2 and numbered else f"{move_number(ply)} {san}"
-        glyphs, opening, variations = game.annotations.get(made, "").partition("(")
-        comment = one_line(game.comments.get(made, "")).replace("}", ")")
-        yield from glyphs.split()
-        if comment:
-            yield from ["{" + comment + "}"] if len(comment) < LINE_WIDTH else f"{{{comment}}}".split()
-        if opening:
-            yield opening + variations
-        numbered = bool(san) and not comment and not opening
-
-
-def write_pgn(game: Game) -> str:
-    """The game as text that ends with an empty line. Line breaks in tags and comments become spaces."""
-    result, lines = game.verdict().result, [""]
-    for token in [*_movetext(game), result]:
-        # At the start of a line, these two would begin an escape or a tag.
-        if lines[-1] and len(lines[-1]) + len(token) >= LINE_WIDTH and token[0] not in "%[":
-            lines.append("")
-        lines[-1] += f" {token}" if lines[-1] else token
-    return "\n".join([*_tag_lines(game, result), "", *lines, "", ""])

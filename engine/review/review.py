@@ -82,9 +82,8 @@ def annotate(game: Game, limits: Limits, stop: Stop) -> Game:
         comments = [f"[%eval {score}]" if score not in ("mate", "1-0", "0-1") else ""]
         if seen.judgement:
             comments.append(seen.remark())
-            better = seen.position.variation_san(seen.best.moves[:BETTER_LINE_PLIES])
-            game.annotations[ply] = " ".join(
-                filter(None, [seen.judgement[1], game.annotations.get(ply), f"({better})"])
-            )
+            node = game.mainline()[seen.plies]
+            node.nags.add(int(seen.judgement[1][1:]))
+            node.parent.add_line(seen.best.moves[:BETTER_LINE_PLIES])
         game.comments[ply] = " ".join(filter(None, [*comments, game.comments.get(ply)]))
     return game

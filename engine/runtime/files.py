@@ -1,27 +1,16 @@
-"""Reads text as people save it, and writes files so that a failure never costs the old one."""
+"""Writes files so that a failure never costs the old one, and names the file if it fails."""
 
 import codecs
 import io
 import os
-import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-CHUNK = 1 << 16
 MAX_LINE = 1 << 20
-LOCKED_BYTE = (1 << 31) - 2  # Windows bars others from reading a locked byte, so it is one past any real end
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _WINDOWS_1252 = [bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256)]
-# Marks of joined files, DOS's end of file, and the invisible characters that come with copied text.
-_INVISIBLE = re.compile("[\ufeff\u200b\x1a\x00]")
 
 
 def _read_as_latin(error: UnicodeError) -> tuple[str, int]:
@@ -33,50 +22,8 @@ codecs.register_error("coachwhip-latin", _read_as_latin)
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, with any byte that is not part of it read as Latin-1 (as Windows extends it)."""
+    """A line of the protocol: UTF-8, with any byte that is not part of it read as Windows-1252."""
     return data.decode("utf-8", "coachwhip-latin")
-
-
-def _encoding_of(head: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    even, odd = head[0:64:2].count(0), head[1:64:2].count(0)
-    if max(even, odd) > len(head[:64]) // 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    return "utf-8"
-
-
-def text_chunks(source: BinaryIO) -> Iterator[str]:
-    """The text of a stream in UTF-8, UTF-16 or Latin-1, in pieces, with every line ending as \\n."""
-    read = getattr(source, "read1", source.read)
-    data = source.read(4) + read(CHUNK)
-    encoding = _encoding_of(data)
-    errors = "coachwhip-latin" if encoding == "utf-8" else "replace"
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(errors), translate=True)
-    while True:
-        text = decoder.decode(data, final=not data)
-        plain = text.isascii() and "\0" not in text and "\x1a" not in text
-        yield text if plain else _INVISIBLE.sub("", text)
-        if not data:
-            return
-        data = read(CHUNK)
-
-
-def numbered_lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    """A text file's lines, stripped, with their numbers. Blank lines and `#` comments are left out."""
-    number, rest = 0, ""
-    with open(path, "rb") as source:
-        for chunk in text_chunks(source):
-            *lines, rest = (rest + chunk).split("\n")
-            for line in map(str.strip, lines):
-                number += 1
-                if line and line[0] != "#":
-                    yield number, line
-            if len(rest) > MAX_LINE:
-                raise ValueError(f"{path}:{number + 1}: the line is longer than {MAX_LINE} characters")
-    if rest.strip() and rest.strip()[0] != "#":
-        yield number + 1, rest.strip()
 
 
 @contextmanager
@@ -104,27 +51,34 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             draft.unlink(missing_ok=True)
 
 
+class _NamedFile(io.FileIO):
+    """The system's own error for a failed write does not say which file it was."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(self.name)) from None
+
+
+def _lock_holder(file: BinaryIO, path: Path) -> Any:
+    """A lock on Windows bars readers too, so there it is held on a file beside that goes when closed."""
+    if sys.platform == "win32" and path.is_file():
+        return open(os.open(f"{path.resolve()}.lock", os.O_RDWR | os.O_CREAT | os.O_TEMPORARY), "rb")
+    return nullcontext(file)
+
+
 @contextmanager
 def exclusively(path: Path) -> Iterator[BinaryIO]:
     """Opens a file to read from its start and to append to, unless another run is doing just that."""
-    with open(path, "a+b") as file:
-        try:
-            if sys.platform == "win32":
-                import msvcrt
+    from filelock import lock_descriptor
 
-                os.lseek(file.fileno(), LOCKED_BYTE, os.SEEK_SET)
-                msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-            else:
-                import fcntl
-
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except (BlockingIOError, PermissionError):
-            raise ValueError(f"another run is writing to {path}") from None
-        except OSError:
-            pass  # a file system without locks
-        file.seek(0, os.SEEK_END)
+    with io.BufferedRandom(_NamedFile(os.fspath(path), "a+")) as file, _lock_holder(file, path) as holder:
+        with suppress(OSError):  # a file system without locks
+            if not lock_descriptor(holder.fileno(), blocking=False):
+                raise ValueError(f"another run is writing to {path}")
         file.seek(0)
-        if path.is_file() and _encoding_of(file.read(64)) != "utf-8":
+        if path.is_file() and b"\0" in file.read(64):
             raise ValueError(f"{path} cannot be added to: it is not text in UTF-8")
         file.seek(0)
         yield file

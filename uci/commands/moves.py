@@ -13,7 +13,7 @@ from typing import Any
 
 from coachwhip.engine import Position, parse_square, square_name
 from coachwhip.engine.core.chess import COLOR_NAMES
-from coachwhip.engine.games.game import Game
+from coachwhip.engine.games.endings import ending_of
 from coachwhip.engine.rules.pieces import PIECE_NAMES
 from coachwhip.uci.cli.arguments import Arguments, Parser, add_position
 from coachwhip.uci.cli.context import Context
@@ -55,7 +55,7 @@ def run(arguments: Arguments, context: Context) -> int:
     if arguments.json:
         context.say(json.dumps({"fen": position.fen(), "turn": turn.lower(), "pieces": pieces}))
         return 0
-    ending = Game(position).board_verdict()
+    ending = ending_of(position)
     context.say(
         ending.explanation if ending else f"{turn} to move{', in check' if position.is_check() else ''}"
     )

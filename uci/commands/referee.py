@@ -10,48 +10,58 @@ import json
 import time
 from collections.abc import Iterator
 
-from coachwhip.engine import BLACK, WHITE
+from coachwhip.engine.core.chess import captures_made
+from coachwhip.engine.games.epd import OnError
 from coachwhip.engine.games.game import Game
-from coachwhip.engine.games.pgn import complaint, one_line, read_moves
+from coachwhip.engine.games.pgn import complaint, read_moves
+from coachwhip.engine.rules.pieces import PIECES_BY_CODE
 from coachwhip.uci.cli.arguments import Arguments, Parser, add_position
 from coachwhip.uci.cli.context import Context
-from coachwhip.uci.cli.gamefile import numbered_games
+from coachwhip.uci.cli.gamefile import Skips, add_language, numbered_games
+from coachwhip.uci.cli.text import inert_line
 
 FLUSH_SECONDS = 0.05
 
+_SYMBOLS = {code: piece.symbol() for code, piece in PIECES_BY_CODE.items()}
+_to_json = json.JSONEncoder(check_circular=False).encode
+
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("files", nargs="*", metavar="FILE.pgn", help="- is stdin")
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE.pgn", help="PGN or EPD, compressed or not; - is stdin"
+    )
     parser.add_argument("--moves", help="one game, in SAN or coordinates")
     add_position(parser)
+    add_language(parser)
     parser.add_argument("--json", action="store_true", help="print a line of JSON for each game")
 
 
-def _games(arguments: Arguments, context: Context) -> Iterator[tuple[str, int, Game]]:
+def _games(arguments: Arguments, context: Context, on_error: OnError) -> Iterator[tuple[str, int, Game]]:
     if bool(arguments.files) == (arguments.moves is not None):
         raise ValueError("referee needs either a FILE.pgn or --moves")
     if not arguments.files:
-        yield "", 1, read_moves(arguments.moves, context.position(arguments.fen, chess960=arguments.chess960))
+        start = context.position(arguments.fen, chess960=arguments.chess960)
+        yield "", 1, read_moves(arguments.moves, start, arguments.language)
     elif arguments.fen or arguments.chess960:
         raise ValueError("--fen and --chess960 go with --moves: a file's games have their own tags")
     for name in arguments.files:
-        yield from numbered_games(name, context)
+        yield from numbered_games(name, context, arguments.language, on_error)
 
 
 def _as_text(file: str, number: int, game: Game) -> str:
-    result, _, explanation = game.verdict()
+    result, _, explanation = verdict = game.verdict()
     players = f", {game.tags['White']} - {game.tags.get('Black', '?')}" if "White" in game.tags else ""
-    lines = [one_line(f"Game {number}{players}: {result}. {explanation} (half-moves: {game.plies})")]
+    lines = [f"Game {number}{inert_line(players)}: {result}. {explanation} (half-moves: {game.plies})"]
     if game.illegal:
         lines.append(f"  {complaint(file, number, game)}")
-    if warning := game.warning():
+    for warning in game.warnings(verdict):
         lines.append(f"  warning: {warning}")
     return "\n".join(lines)
 
 
 def _as_json(file: str, number: int, game: Game) -> str:
-    verdict = game.verdict()
-    return json.dumps(
+    verdict, captures = game.verdict(), captures_made(game.position)
+    return _to_json(
         {
             "result": verdict.result,
             "termination": verdict.termination,
@@ -59,11 +69,11 @@ def _as_json(file: str, number: int, game: Game) -> str:
             "fen": game.position.fen(),
             "moves": game.san_moves(),
             "captured": {
-                side: [piece.symbol() for piece in game.captured(color)]
-                for side, color in (("white", WHITE), ("black", BLACK))
+                "white": [_SYMBOLS[code] for code in captures if code % 2],
+                "black": [_SYMBOLS[code] for code in captures if not code % 2],
             },
             "illegal": game.illegal and game.illegal._asdict(),
-            "warning": game.warning(),
+            "warning": "; ".join(game.warnings(verdict)) or None,
             "game": number,
             "file": file or None,
             "white": game.tags.get("White"),
@@ -75,9 +85,9 @@ def _as_json(file: str, number: int, game: Game) -> str:
 def run(arguments: Arguments, context: Context) -> int:
     describe = _as_json if arguments.json else _as_text
     unsaid: list[str] = []
-    status, said_at = 0, 0.0
+    status, said_at, skips = 0, 0.0, Skips(context)
     try:
-        for file, number, game in _games(arguments, context):
+        for file, number, game in _games(arguments, context, skips.skip):
             if context.stop.is_set():
                 context.remark("Stopped: the result is partial")
                 break
@@ -89,4 +99,4 @@ def run(arguments: Arguments, context: Context) -> int:
     finally:
         if unsaid:
             context.say("\n".join(unsaid))
-    return status
+    return status or int(skips.skipped > 0)

@@ -45,7 +45,8 @@ def label(played: Played, names: list[str], time_control: str, seed: int, settin
     if played.offender is not None:
         game.tags["Forfeit"] = f"{'White' if played.offender else 'Black'} {verdict.termination}"
     why = ": ".join(filter(None, [verdict.explanation, played.detail.rpartition("\n")[2][:200]]))
-    game.comments[game.plies] = ", ".join(filter(None, [game.comments.get(game.plies), why]))
+    last = game.end()
+    last.comment = ", ".join(filter(None, [last.comment, why]))
 
 
 class Archive:
@@ -56,11 +57,13 @@ class Archive:
     def stored_games(self, settings: str) -> Iterator[Game]:
         """Checks that each is of this match. A last game that was cut off is then removed, to be replayed."""
         data = self._file.read()
-        whole = len(data)
+        whole, number = len(data), 0
         last = data.rfind(b"\n\n[") + 2 if b"\n\n[" in data else 0
         if not _GAME_END.search(data[-64:]) and _FIRST_LINE.startswith(data[last : last + len(_FIRST_LINE)]):
             whole = last
-        for number, game in enumerate(read_pgn(BytesIO(data[:whole])), 1):
+        stored_part = BytesIO(data[:whole])
+        stored_part.name = str(self._path)
+        for number, game in enumerate(read_pgn(stored_part), 1):
             version, seed, stored = (*game.tags.get(TAG, "").split(), "", "", "")[:3]
             if version.isdigit() and version != FORMAT:
                 raise ValueError(f"{self._path} has format {version}, which needs a newer Coachwhip")
@@ -72,24 +75,25 @@ class Archive:
                 raise ValueError(f"{self._path}: game {number} is damaged")
             self.seed = int(seed)
             yield game
+        if not number and data[:whole].strip():
+            raise ValueError(f"{self._path} is not the PGN of a match")
         self._file.truncate(whole)
         if whole and not data[:whole].endswith(b"\n"):
             self._file.write(b"\n\n")
 
     def append(self, game: Game) -> None:
-        try:
-            self._file.write(write_pgn(game).encode(errors="replace"))
-            self._file.flush()
-            if time.monotonic() - self._synced > SYNC_SECONDS and self._path.is_file():
-                os.fsync(self._file.fileno())
-                self._synced = time.monotonic()
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(self._path)) from None
+        self._file.write(write_pgn(game).encode(errors="replace"))
+        self._file.flush()
+        if time.monotonic() - self._synced > SYNC_SECONDS and self._path.is_file():
+            os.fsync(self._file.fileno())
+            self._synced = time.monotonic()
 
 
 @contextmanager
 def open_archive(path: Path, resume: bool) -> Iterator[Archive]:
     with exclusively(path) as file:
+        if resume and not path.is_file():
+            raise ValueError(f"{path} is not a file, so there is nothing to resume")
         if not resume and path.stat().st_size:
             raise ValueError(
                 f"{path} already exists: add --resume to carry on with it, or choose another name"

@@ -1,11 +1,10 @@
 """The positions that a match's pairs of games start from."""
 
 import random
-from pathlib import Path
 
-from coachwhip.engine import Engine, Limits, Position, read_pgn
-from coachwhip.engine.games.epd import read_epd
-from coachwhip.engine.games.pgn import complaint
+from coachwhip.engine import Engine, Limits, Position
+from coachwhip.engine.games.epd import OnError
+from coachwhip.engine.games.positions import read_positions
 from coachwhip.engine.rules.chess960 import starting_fen
 
 INVENTED_PLIES = 8
@@ -14,21 +13,15 @@ MAX_CONCESSION = 30  # centipawns below the best move
 MAX_IMBALANCE = 60
 
 
-def read_openings(path: str, chess960: bool) -> list[Position]:
-    """From PGN with the moves that lead there, or from EPD."""
+def read_openings(
+    path: str, chess960: bool, language: str = "en", on_error: OnError | None = None
+) -> list[Position]:
+    """From PGN with the moves that lead there, or from EPD. A bad one raises, or goes to `on_error`."""
     openings = []
-    if Path(path).suffix.lower() == ".pgn":
-        for number, game in enumerate(read_pgn(path), 1):
-            if game.illegal:
-                raise ValueError(complaint(path, number, game))
-            if game.position.chess960 and not chess960:
-                raise ValueError(f"{path}: game {number} is Chess960, which needs --chess960")
-            opening = Position(game.position.root().fen(), chess960=chess960)
-            for move in game.san_moves():
-                opening.push_san(move)
-            openings.append(opening)
-    else:
-        openings = [record.position for record in read_epd(path, chess960=chess960)]
+    for position, _, place in read_positions(path, chess960=chess960, language=language, on_error=on_error):
+        if position.chess960 and not chess960:
+            raise ValueError(f"{place} is Chess960, which needs --chess960")
+        openings.append(position)
     if not openings:
         raise ValueError(f"there is no opening in {path}")
     return openings

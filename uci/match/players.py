@@ -7,9 +7,8 @@ import shutil
 from typing import Literal, NamedTuple
 
 from coachwhip.engine import PAWN, Limits, Move, Position
-from coachwhip.engine.core.chess import GameScan
+from coachwhip.engine.games.pgn import listed_moves
 from coachwhip.engine.rules.pieces import PIECE_POINTS
-from coachwhip.engine.runtime.files import numbered_lines
 from coachwhip.uci.client.answers import Info, last_lines
 from coachwhip.uci.client.client import START_SECONDS, Client, position_line
 from coachwhip.uci.client.levels import level_player
@@ -99,10 +98,7 @@ class GreedyPlayer(RandomPlayer):
 
 class ListPlayer(Player):
     def __init__(self, path: str) -> None:
-        scan = GameScan("".join(f"{line}\n" for _, line in numbered_lines(path)), 0)
-        if scan.fault:
-            raise ValueError(f"{path}: {scan.fault}")
-        self.moves = scan.words
+        self.moves = listed_moves(path)
 
     def move(self, position: Position, allowance: Allowance) -> Reply:
         made = len(position.move_stack) // 2

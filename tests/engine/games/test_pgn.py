@@ -14,7 +14,7 @@ from coachwhip.engine import (
     read_pgn,
     write_pgn,
 )
-from coachwhip.engine.runtime import files
+from coachwhip.engine.runtime import reading
 
 MOVES = ["e4", "d5", "e5", "f5", "exf6", "Nc6", "fxg7", "Bf5", "gxh8=Q", "Qd7", "Nf3", "O-O-O"]
 CLEAN = "1. e4 d5 2. e5 f5 3. exf6 Nc6 4. fxg7 Bf5 5. gxh8=Q Qd7 6. Nf3 O-O-O 1/2-1/2"
@@ -96,7 +96,7 @@ def test_where_the_chunks_end_does_not_matter(monkeypatch):
     expected = [(game.tags, game.san_moves(), game.illegal, game.recorded) for game in games(text)]
     assert [illegal.line for _, _, illegal, _ in expected if illegal] == [6, 12, 18]
     for size in range(1, 60):
-        monkeypatch.setattr(files, "CHUNK", size)
+        monkeypatch.setattr(reading, "CHUNK", size)
         assert [
             (game.tags, game.san_moves(), game.illegal, game.recorded) for game in games(text)
         ] == expected

@@ -8,7 +8,7 @@ from support import run
     ("fen", "moves", "result", "termination", "reason", "words"),
     [
         (None, "f3 e5 g4 Qh4", "0-1", "checkmate", None, ""),
-        (None, "1. f3 e5 2. g4 Qh4# 3. a3", "0-1", "checkmate", "king_in_check", "queen on h4"),
+        (None, "1. f3 e5 2. g4 Qh4# 3. a3", "0-1", "checkmate", "king_in_check", "already over"),
         (None, "e7e5", "0-1", "illegal_move", "not_your_piece", "Black's"),
         (None, "g1g3", "0-1", "illegal_move", "wrong_pattern", "a knight moves"),
         (None, "f1c4", "0-1", "illegal_move", "path_blocked", "pawn on e2"),
