@@ -4,6 +4,9 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#if UINTPTR_MAX <= UINT32_MAX
+#error "Coachwhip needs a 64-bit compiler and a 64-bit Python"
+#endif
 #ifdef _WIN32
 #define WIN32_LEAN_AND_MEAN
 #define NOMINMAX

@@ -1,9 +1,8 @@
 """The network's file.
 
 Little-endian: the magic `CWNN`, then as 32-bit numbers the format version, the hidden layer's size and the
-CRC-32 of the rest. The rest is 16-bit weights, laid out as the struct `Weights` of core/search/types.py.
-Format 1 has the rows of one king zone, which then serve them all. A network smaller than the engine's is
-padded with zeros. Neither changes a score.
+CRC-32 of the rest. In format 3 the rest begins with the shape's name, in 64 bytes. Formats 1 and 2 are
+shallow, with one king zone and with eight. Then come 16-bit weights, laid out as shape.py says.
 """
 
 import struct
@@ -12,40 +11,51 @@ from functools import cache
 from pathlib import Path
 
 from coachwhip.engine.core.chess import Network
-from coachwhip.engine.core.nnue.shape import HIDDEN, INPUTS, KING_ZONES, OUTPUT_BUCKETS
+from coachwhip.engine.core.nnue.shape import MAX_WIDTH, WIDTH_STEP
+from coachwhip.engine.search.shape import ZONE_MAPS, Shape
 
 BUILT_IN = Path(__file__).with_name("coachwhip.nnue")
 MAGIC = b"CWNN"
-FORMAT = 2
-ZONES_BY_FORMAT = {1: 1, FORMAT: KING_ZONES}
-LATER_ROWS = 1 + 2 * OUTPUT_BUCKETS  # the biases and the outputs
+FORMAT = 3
+ZONES_BY_FORMAT = {1: 1, 2: 8}
+NAME_SIZE = 64
 _HEADER = struct.Struct("<4sIII")
 
 
-def pack_network(width: int, weights: bytes) -> bytes:
-    return _HEADER.pack(MAGIC, FORMAT, width, zlib.crc32(weights)) + weights
+def _name(shape: Shape) -> bytes:
+    return str(shape).encode().ljust(NAME_SIZE)
 
 
-def read_network(path: str | Path) -> Network:
+def pack_network(shape: Shape, weights: bytes) -> bytes:
+    rest = _name(shape) + weights
+    return _HEADER.pack(MAGIC, FORMAT, shape.width, zlib.crc32(rest)) + rest
+
+
+def read_weights(path: str | Path) -> tuple[Shape, bytes]:
     with open(path, "rb") as file:
         header = file.read(_HEADER.size)
         if len(header) < _HEADER.size or not header.startswith(MAGIC):
             raise ValueError(f"{path} is not a Coachwhip network")
         _, version, width, checksum = _HEADER.unpack(header)
-        if version not in ZONES_BY_FORMAT or width > HIDDEN:
+        if not 1 <= version <= FORMAT or width % WIDTH_STEP or not 0 < width <= MAX_WIDTH:
             raise ValueError(f"{path} (format {version}, {width} hidden units) needs a newer Coachwhip")
-        zones, row = ZONES_BY_FORMAT[version], 2 * width
-        size = (zones * INPUTS + LATER_ROWS) * row + 2 * OUTPUT_BUCKETS
-        weights = file.read(size + 1)
-    if len(weights) != size or zlib.crc32(weights) != checksum:
+        if version == FORMAT:
+            name = file.read(NAME_SIZE)
+            known = (Shape(width, zones, deep) for zones in ZONE_MAPS for deep in (False, True))
+            shape = next((shape for shape in known if _name(shape) == name), None)
+            if shape is None:
+                named = name.decode("latin-1").strip()
+                raise ValueError(f"{path} is damaged, or its shape needs a newer Coachwhip: {named!r}")
+        else:
+            name, shape = b"", Shape(width, ZONES_BY_FORMAT[version])
+        weights = file.read(2 * shape.size + 1)
+    if len(weights) != 2 * shape.size or zlib.crc32(weights, zlib.crc32(name)) != checksum:
         raise ValueError(f"{path} is damaged: its checksum is wrong")
-    weights = weights[: INPUTS * row] * (KING_ZONES - zones) + weights
-    if width < HIDDEN:
-        rows, padding = KING_ZONES * INPUTS + LATER_ROWS, bytes(2 * HIDDEN - row)
-        weights = padding.join(
-            [*(weights[n * row : (n + 1) * row] for n in range(rows)), weights[rows * row :]]
-        )
-    return Network(weights)
+    return shape, weights
+
+
+def read_network(path: str | Path) -> Network:
+    return Network(*read_weights(path))
 
 
 @cache

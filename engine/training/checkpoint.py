@@ -1,7 +1,7 @@
-"""A fit after a whole epoch: a line of JSON, then the optimiser's state as 32-bit floats.
+"""A fit after a whole epoch or round: a line of JSON, then the state of weights.py as 32-bit floats.
 
-The state is the weights, the running mean of their gradient, and that of its square, each laid out as in
-weights.py. In format 1 each of the three ends before the zones.
+Formats 1 and 2 are of shallow networks. Each third of their state has the shared rows of `hidden`, then the
+other parts, and in format 2 what each of eight zones adds to those rows.
 """
 
 import json
@@ -9,32 +9,53 @@ import zlib
 from array import array
 from pathlib import Path
 
-from coachwhip.engine.core.nnue.shape import KING_ZONES
 from coachwhip.engine.runtime.files import replacing
-from coachwhip.engine.training.weights import layout, zeros
+from coachwhip.engine.search.shape import Shape
+from coachwhip.engine.training.weights import shared_spans, weight_count, zeros
 
-FORMAT = 2
+FORMAT = 3
+OLD_SHAPE = {"zones": 8, "deep": False}
 
-Job = dict[str, float]  # the settings, and a checksum of the samples
+Job = dict[str, float]  # the shape's fields, the settings, and checksums of the inputs
 
 
 def write_checkpoint(path: Path, job: Job, epochs_done: int, state: "array[float]") -> None:
-    data = state.tobytes()
-    header = {"job": {"coachwhip_fit": FORMAT, **job}, "epochs_done": epochs_done, "crc": zlib.crc32(data)}
+    header = {"job": {"coachwhip_fit": FORMAT, **job}, "epochs_done": epochs_done, "crc": zlib.crc32(state)}
     with replacing(path) as file:
-        file.write(json.dumps(header).encode() + b"\n" + data)
+        file.write(json.dumps(header).encode() + b"\n")
+        file.write(state)
 
 
-def _with_zones(state: "array[float]", width: int) -> "array[float]":
-    """The zones add nothing yet. They take over the shared squares, or their first steps would be leaps."""
-    parts = layout(width)
-    size = parts.zones.start
-    weights, means, squares = state[:size], state[size : 2 * size], state[2 * size :]
-    nothing = zeros(parts.zones.stop - size)
-    return weights + nothing + means + nothing + squares + squares[parts.shared] * KING_ZONES
+def _stored_count(version: int, shape: Shape) -> int:
+    hidden = shape.parts["hidden"]
+    return (
+        {1: shape.size - hidden.span.stop, 2: shape.size}[version] + hidden.size
+        if version < FORMAT
+        else weight_count(shape)
+    )
 
 
-def read_checkpoint(path: Path, job: Job) -> tuple[int, "array[float]"]:
+def _migrated(stored: "array[float]", shape: Shape) -> "array[float]":
+    """What is new adds nothing yet. It borrows mean squares, or its first steps would be leaps."""
+    state, spans, hidden, length = zeros(0), shared_spans(shape), shape.parts["hidden"], len(stored) // 3
+    for third in range(3):
+        old, new = stored[third * length : (third + 1) * length], zeros(weight_count(shape))
+        zones_start = hidden.size + shape.size - hidden.span.stop
+        new[spans["hidden"]], new[hidden.span.stop : shape.size] = (
+            old[: hidden.size],
+            old[hidden.size : zones_start],
+        )
+        if zones := old[zones_start:] or (third == 2 and old[: hidden.size] * hidden.groups):
+            new[hidden.span] = zones
+        for name, part in shape.parts.items():
+            if third == 2 and name != "hidden":
+                blocks = [new[part.start + group * part.size :][: part.size] for group in range(part.groups)]
+                new[spans[name]] = array("f", map(sum, zip(*blocks, strict=True)))
+        state += new
+    return state
+
+
+def read_checkpoint(path: Path, job: Job, shape: Shape) -> tuple[int, "array[float]"]:
     """The epochs that are done, and the state."""
     line, _, data = path.read_bytes().partition(b"\n")
     try:
@@ -43,17 +64,15 @@ def read_checkpoint(path: Path, job: Job) -> tuple[int, "array[float]"]:
         intact = header["crc"] == zlib.crc32(data) and type(epochs_done) is int and epochs_done > 0
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         intact = False
-    if intact and version not in (1, FORMAT):
+    if intact and version not in (1, 2, FORMAT):
         raise ValueError(f"{path} (format {version}) needs a newer Coachwhip")
-    if intact and header["job"] != job:
+    if intact and OLD_SHAPE | header["job"] != job:
         raise ValueError(f"{path} is from other samples or settings: delete it to start again")
-    width = int(job["width"])
-    zones = layout(width).zones
     if (
         not intact
-        or epochs_done > job["epochs"]
-        or len(data) != 12 * (zones.start if version == 1 else zones.stop)
+        or epochs_done > job.get("epochs", epochs_done)
+        or len(data) != 12 * _stored_count(version, shape)
     ):
         raise ValueError(f"{path} is damaged: delete it to start again")
     state = array("f", data)
-    return epochs_done, _with_zones(state, width) if version == 1 else state
+    return epochs_done, state if version == FORMAT else _migrated(state, shape)

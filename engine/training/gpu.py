@@ -1,4 +1,4 @@
-"""The descent of core/fit/adamw.py in PyTorch, for a GPU. Each carries on from the other's checkpoint."""
+"""The descent of core/fit in PyTorch, for a GPU. Each carries on from the other's checkpoint."""
 
 from array import array
 
@@ -10,51 +10,48 @@ from coachwhip.engine.core.fit.constants import (
     KINSHIP_PERCENT,
     MAX_FAMILY,
     MEAN_STEPS,
+    OWN_RATE_PERCENT,
     SQUARE_STEPS,
-    ZONE_RATE_PERCENT,
 )
-from coachwhip.engine.core.nnue.shape import (
-    HIDDEN_ONE,
-    KING_ZONES,
-    MAX_HIDDEN_WEIGHT,
-    MAX_OUTPUT_WEIGHT,
-    OUTPUT_BUCKETS,
-    OUTPUT_ONE,
-    TEACHER_SCALE,
-)
+from coachwhip.engine.core.nnue.shape import TEACHER_SCALE
 from coachwhip.engine.core.rules.constants import KING, PIECE_SLOTS, WHITE
 from coachwhip.engine.core.trainer import bucket_table, input_table
-from coachwhip.engine.training.samples import SAMPLE_SIZE
-from coachwhip.engine.training.weights import layout, zeros
+from coachwhip.engine.search.shape import Shape
+from coachwhip.engine.training.samples import OCCUPIED, PIECES, SAMPLE_SIZE, SCORE, STARTS_FAMILY, TURN
+from coachwhip.engine.training.weights import shared_spans, weight_count, zeros
 
-# The bytes of a sample: see core/samples/types.py.
-OCCUPIED, PIECES, SCORE, TURN, STARTS_FAMILY = slice(0, 8), slice(8, 24), 24, 26, 27
-
-HIDDEN_LIMIT = MAX_HIDDEN_WEIGHT / HIDDEN_ONE
 TINY = 1e-12
+FIRST_WITH_APPLES_BAG = "2.10"  # before it, embedding_bag has no backward pass on Apple's GPU
 
 
 def find_gpu() -> str | None:
-    """PyTorch's name for the GPU, such as `cuda` or `mps`."""
-    return str(torch.accelerator.current_accelerator()) if torch.accelerator.is_available() else None
+    """PyTorch's name for a GPU that it can train on, such as `cuda` or `mps`."""
+    gpu = str(torch.accelerator.current_accelerator()) if torch.accelerator.is_available() else None
+    return None if gpu == "mps" and torch.__version__ < FIRST_WITH_APPLES_BAG else gpu
 
 
 class GpuDescent:
     """The samples stay in main memory, and go to the device a batch at a time."""
 
-    def __init__(self, width: int, samples: bytearray, device: str) -> None:
-        self.width, self.device, self.parts = width, device, layout(width)
-        self.samples = torch.frombuffer(samples, dtype=torch.uint8).view(-1, SAMPLE_SIZE)
+    def __init__(self, shape: Shape, device: str) -> None:
+        self.shape, self.device, self.parts, self.shared = shape, device, shape.parts, shared_spans(shape)
+        self.inputs = torch.tensor(input_table(shape), device=device).view(2, 64, PIECE_SLOTS, 64)
+        self.buckets = torch.tensor(bucket_table(), device=device)
+        self.values = torch.zeros(3, weight_count(shape), device=device)
+        self.gradient = torch.zeros_like(self.values[0])
+        self.rates, self.limits = torch.ones_like(self.gradient), torch.zeros_like(self.gradient)
+        self.rates[: shape.size] = OWN_RATE_PERCENT / 100
+        for name, part in self.parts.items():
+            self.limits[part.span] = self.limits[self.shared[name]] = part.most / part.one
+
+    def use(self, samples: bytearray) -> "array[int]":
+        """Returns where each family starts."""
+        self.samples = torch.frombuffer(samples or bytearray(SAMPLE_SIZE), dtype=torch.uint8).view(
+            -1, SAMPLE_SIZE
+        )
         starts = self.samples[:, STARTS_FAMILY].nonzero().flatten()
         self.boundaries = torch.cat([starts, starts.new_tensor([len(self.samples)])])
-        self.inputs = torch.tensor(input_table(), device=device).view(2, 64, PIECE_SLOTS, 64)
-        self.buckets = torch.tensor(bucket_table(), device=device)
-
-        self.values = torch.zeros(3, self.parts.zones.stop, device=device)
-        self.gradient = torch.zeros_like(self.values[0])
-        self.rates, self.limits = torch.ones_like(self.gradient), torch.full_like(self.gradient, HIDDEN_LIMIT)
-        self.rates[self.parts.zones] = ZONE_RATE_PERCENT / 100
-        self.limits[self.parts.output.start : self.parts.output_biases.stop] = MAX_OUTPUT_WEIGHT / OUTPUT_ONE
+        return array("I", starts.tolist())
 
     def state(self) -> "array[float]":
         state = zeros(self.values.numel())
@@ -73,11 +70,25 @@ class GpuDescent:
         rows = (starts + sizes - sizes.cumsum(0))[family] + torch.arange(len(family), device="cpu")
         return self.samples[rows].to(self.device).long(), family.to(self.device), sizes.to(self.device)
 
-    def _logits(self, weights: Tensor, samples: Tensor) -> Tensor:
-        shared, biases, output, output_biases, zones = (weights[part] for part in self.parts)
-        hidden = (shared + zones.view(KING_ZONES, -1)).view(-1, self.width)
-        hidden = hidden + (hidden.clamp(-HIDDEN_LIMIT, HIDDEN_LIMIT) - hidden).detach()
+    def _merged(self, weights: Tensor, name: str, row: int) -> Tensor:
+        """A part in rows of this length. The gradient passes its limit as if there were none."""
+        part = self.parts[name]
+        merged = weights[self.shared[name]] + weights[part.span].view(part.groups, part.size)
+        limit = part.most / part.one
+        return (merged + (merged.clamp(-limit, limit) - merged).detach()).view(-1, row)
 
+    def _layer(self, weights: Tensor, name: str, inputs: Tensor, buckets: Tensor) -> Tensor:
+        """Works out every bucket, which is one product of matrices, and keeps each sample's own."""
+        outputs = inputs @ self._merged(weights, name, inputs.shape[1]).T
+        if f"{name}_biases" in self.parts:
+            outputs = outputs + self._merged(weights, f"{name}_biases", 1).T
+        return outputs.view(len(inputs), self.parts[name].groups, -1)[
+            torch.arange(len(inputs), device=self.device), buckets
+        ]
+
+    def _logits(self, weights: Tensor, samples: Tensor) -> Tensor:
+        width, pairs = self.shape.width, self.shape.pairs
+        hidden, biases = self._merged(weights, "hidden", width), self._merged(weights, "biases", width)
         count = torch.arange(32, device=self.device)
         occupied = ((samples[:, OCCUPIED, None] >> count[:8]) & 1).flatten(1)
         men = occupied.sum(1)
@@ -91,9 +102,15 @@ class GpuDescent:
             king = (squares * (pieces == 2 * KING + color)).amax(1, keepdim=True)
             inputs = self.inputs[color, king, pieces, squares]
             sums = embedding_bag(inputs, hidden, mode="sum", per_sample_weights=present.float()) + biases
-            sides.append(sums.clamp(0, 1).square())
-        every_bucket = torch.cat(sides, 1) @ output.view(OUTPUT_BUCKETS, -1).T + output_biases
-        return every_bucket.gather(1, self.buckets[men, None]).flatten()
+            clipped = sums.clamp(0, 1)
+            sides.append(clipped[:, :pairs] * clipped[:, -pairs:])
+        products, buckets = torch.cat(sides, 1), self.buckets[men]
+        logits = self._layer(weights, "output", products, buckets)
+        if self.shape.deep:
+            first = self._layer(weights, "first", products, buckets).clamp(-1, 1)
+            second = self._layer(weights, "second", torch.cat([first.relu(), first.square()], 1), buckets)
+            logits = logits + self._layer(weights, "last", second.clamp(0, 1), buckets)
+        return logits.flatten()
 
     def measure(self, families: "array[int]", learning: bool) -> tuple[float, int]:
         """These families' summed loss and number of samples. With `learning`, adds their gradient."""

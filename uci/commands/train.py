@@ -1,11 +1,13 @@
 """Makes a network, in steps that share one folder. Run a step again and it carries on where it stopped.
 
+  stream     plays, labels and fits at once, with a teacher that scores batches (build/teacher.cpp)
   generate   plays fast games, and writes their positions to FOLDER/*.epd
   label      has a teacher, any UCI engine, score each .epd into a .samples file
   fit        fits a network to the .samples files
   wdl        fits the win-draw-loss model to the games of FOLDER/*.pgn, as `match` writes them
 
 examples:
+  coachwhip train stream run --teacher ./teacher --start built-in --samples 1000000000
   coachwhip train generate data --shards 100
   coachwhip train label data --teacher "stockfish Hash=1"
   coachwhip train fit data --output new.nnue
@@ -17,12 +19,19 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from coachwhip.engine.core.nnue.shape import HIDDEN
+from coachwhip.engine.core.fit.constants import MAX_FAMILY
+from coachwhip.engine.core.nnue.shape import MAX_WIDTH
 from coachwhip.engine.games.epd import read_epd
 from coachwhip.engine.runtime.files import replacing
 from coachwhip.engine.runtime.jobs import Task, run_in_order
+from coachwhip.engine.search.network import BUILT_IN, read_weights
+from coachwhip.engine.search.shape import ZONE_MAPS, Shape
+from coachwhip.engine.training.fitting import Fitting
 from coachwhip.engine.training.games import generate_positions
+from coachwhip.engine.training.learner import Learner, Recipe, choose_gpu
 from coachwhip.engine.training.samples import SAMPLE_SIZE, write_samples
+from coachwhip.engine.training.stream import Source, Stream
+from coachwhip.engine.training.wdl import fit_model, observations
 from coachwhip.uci.cli.arguments import (
     SEED,
     Arguments,
@@ -35,7 +44,7 @@ from coachwhip.uci.cli.arguments import (
 )
 from coachwhip.uci.cli.context import Context
 from coachwhip.uci.client.labelling import label_positions
-from coachwhip.uci.client.spec import parse_spec
+from coachwhip.uci.client.spec import find_program, parse_spec
 
 _Result = TypeVar("_Result")
 
@@ -48,7 +57,7 @@ def configure(parser: Parser) -> None:
         "--depth",
         type=whole_number(1, 40),
         metavar="N",
-        help="of the games (default: 4) or the teacher (default: 1)",
+        help="of the games (default: 4, or 2 in a stream) or the teacher (default: 1)",
     )
     add_threads(parser)
     add_scheduler(parser)
@@ -64,22 +73,30 @@ def configure(parser: Parser) -> None:
         help="positions in each (default: 10000)",
     )
     group.add_argument("--openings", metavar="FILE.epd", help="start half of the games from these")
-    group = parser.add_argument_group("label")
+    group = parser.add_argument_group("label and stream")
     group.add_argument(
-        "--teacher", default="self", metavar="ENGINE", help="as a player of `match` (default: self)"
+        "--teacher",
+        default="self",
+        metavar="ENGINE",
+        help="as a player of `match` (default: self); for a stream, a command line",
     )
     group.add_argument(
         "--lines",
-        type=whole_number(1, 64),
+        type=whole_number(1, MAX_FAMILY),
         default=12,
         metavar="N",
-        help="MultiPV lines a position (default: 12)",
+        help="samples for each position: MultiPV lines, or what its search evaluates (default: 12)",
     )
-    group = parser.add_argument_group("fit")
+    group = parser.add_argument_group("fit and stream")
     group.add_argument("--output", type=Path, metavar="FILE", help="default: FOLDER/network.nnue")
+    group.add_argument("--start", metavar="FILE", help="a network to carry on from, or built-in")
     group.add_argument(
-        "--hidden", type=whole_number(32, HIDDEN), default=HIDDEN, metavar="N", help=f"default: {HIDDEN}"
+        "--hidden", type=whole_number(32, MAX_WIDTH), metavar="N", help="default: as --start, or 256"
     )
+    group.add_argument(
+        "--zones", type=int, choices=list(ZONE_MAPS), help="of the king (default: as --start, or 8)"
+    )
+    group.add_argument("--deep", action="store_true", help="paired products and two more layers")
     group.add_argument("--epochs", type=whole_number(1, 10_000), default=10, metavar="N", help="default: 10")
     group.add_argument(
         "--batch",
@@ -95,6 +112,21 @@ def configure(parser: Parser) -> None:
         choices=["auto", "cpu", "gpu"],
         default="auto",
         help="default: auto, a GPU if PyTorch is installed and finds one",
+    )
+    group = parser.add_argument_group("stream")
+    group.add_argument(
+        "--samples",
+        type=whole_number(1, 10**13),
+        default=10**9,
+        metavar="N",
+        help="in all (default: 1000000000)",
+    )
+    group.add_argument(
+        "--round",
+        type=whole_number(100, 10**9),
+        default=10**7,
+        metavar="N",
+        help="samples between checkpoints, held in memory (default: 10000000)",
     )
 
 
@@ -117,10 +149,12 @@ def _results(
             progress(done + 1, len(targets))
 
 
+def _openings(arguments: Arguments) -> list[str]:
+    return [record.position.fen() for record in read_epd(arguments.openings)] if arguments.openings else []
+
+
 def _generate(arguments: Arguments, context: Context) -> None:
-    openings = (
-        [record.position.fen() for record in read_epd(arguments.openings)] if arguments.openings else []
-    )
+    openings = _openings(arguments)
     arguments.folder.mkdir(parents=True, exist_ok=True)
     shards = {
         f"{arguments.seed}:{n}": arguments.folder / f"{arguments.seed}-{n:06}.epd"
@@ -149,28 +183,66 @@ def _label(arguments: Arguments, context: Context) -> None:
         context.say(f"{path}: {len(samples) // SAMPLE_SIZE} samples")
 
 
-def _fit(arguments: Arguments, context: Context) -> None:
-    from coachwhip.engine.training.fitting import Fitting, Recipe, choose_gpu
+def _recipe(arguments: Arguments) -> Recipe:
+    start = BUILT_IN if arguments.start == "built-in" else arguments.start and Path(arguments.start)
+    base = read_weights(start)[0] if start else Shape(256)
+    deep = arguments.deep or base.deep
+    shape = Shape(arguments.hidden or base.pairs * (1 + deep), arguments.zones or base.zones, deep)
+    return Recipe(shape, arguments.batch, arguments.rate, arguments.decay, arguments.seed, start)
 
-    output = arguments.output or arguments.folder / "network.nnue"
-    recipe = Recipe(
-        *(getattr(arguments, name) for name in ("hidden", "epochs", "batch", "rate", "decay", "seed"))
-    )
+
+def _output(arguments: Arguments) -> Path:
+    return Path(arguments.output or arguments.folder / "network.nnue")
+
+
+def _checkpoint(arguments: Arguments) -> Path:
+    return Path(arguments.folder, f"{_output(arguments).stem}.checkpoint")
+
+
+def _save(learner: Learner, arguments: Arguments) -> None:
+    with replacing(_output(arguments)) as file:
+        file.write(learner.network())
+
+
+def _device(gpu: str | None) -> str:
+    return f"the GPU ({gpu})" if gpu else "the CPU"
+
+
+def _fit(arguments: Arguments, context: Context) -> None:
     files, gpu = _files(arguments.folder, ".samples"), choose_gpu(arguments.device)
-    fitting = Fitting(files, recipe, arguments.folder / f"{output.stem}.checkpoint", gpu)
-    context.remark(f"Fitting {len(fitting.families)} families on {f'the GPU ({gpu})' if gpu else 'the CPU'}")
+    fitting = Fitting(files, _recipe(arguments), arguments.epochs, _checkpoint(arguments), gpu)
+    context.remark(f"Fitting {len(fitting.families)} families on {_device(gpu)}")
     with context.progress("fit") as progress:
         for epoch in fitting.epochs(context.stop, progress):
             context.say(f"Epoch {epoch.number}: loss {epoch.loss:.6f}, held out {epoch.held_out_loss:.6f}")
     if not context.stop.is_set():
-        with replacing(output) as file:
-            file.write(fitting.network())
-        context.say(f"Wrote {output}")
+        _save(fitting, arguments)
+        context.say(f"Wrote {_output(arguments)}")
+
+
+def _stream(arguments: Arguments, context: Context) -> None:
+    if arguments.teacher == "self":
+        raise ValueError("a stream needs --teacher, a program that scores batches: see build/teacher.cpp")
+    program, *words = parse_spec(arguments.teacher).words
+    source = Source(
+        [find_program(program), *words], _openings(arguments), arguments.depth or 2, arguments.lines
+    )
+    arguments.folder.mkdir(parents=True, exist_ok=True)
+    gpu = choose_gpu(arguments.device)
+    stream = Stream(_recipe(arguments), min(arguments.round, arguments.samples), _checkpoint(arguments), gpu)
+    context.remark(f"Fitting {stream.recipe.shape} on {_device(gpu)}")
+    with (
+        workers_for(arguments.threads, arguments.scheduler, context) as workers,
+        context.progress("stream") as progress,
+    ):
+        for done in stream.rounds(source, arguments.samples, workers, context.stop, progress):
+            context.say(f"{done.samples} samples: loss {done.loss:.6f}")
+    if not context.stop.is_set():
+        _save(stream, arguments)
+        context.say(f"Wrote {_output(arguments)}")
 
 
 def _wdl(arguments: Arguments, context: Context) -> None:
-    from coachwhip.engine.training.wdl import fit_model, observations
-
     seen = [observation for path in _files(arguments.folder, ".pgn") for observation in observations(path)]
     centre, spread = fit_model(seen)
     context.say(
@@ -178,7 +250,7 @@ def _wdl(arguments: Arguments, context: Context) -> None:
     )
 
 
-STEPS = {"generate": _generate, "label": _label, "fit": _fit, "wdl": _wdl}
+STEPS = {"stream": _stream, "generate": _generate, "label": _label, "fit": _fit, "wdl": _wdl}
 
 
 def run(arguments: Arguments, context: Context) -> int:

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .adamw import Descent as Descent
-    from .adamw import bucket_table as bucket_table
-    from .adamw import input_table as input_table
-    from .adamw import shuffled as shuffled
+    from .descent import Descent as Descent
+    from .descent import bucket_table as bucket_table
+    from .descent import input_table as input_table
+    from .descent import shuffled as shuffled

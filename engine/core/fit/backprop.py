@@ -1,34 +1,21 @@
 """The network's forward and backward pass over one family of samples.
 
-At most 32 inputs are set, and a family's boards differ in a few men. So the first layer is worked out
-once for their common board, in both directions, and each sample pays only for how it differs.
+A family's boards differ in a few men. So each sample takes its sums from the nearest one before it, and hands
+their gradient back there: in both directions it pays only for the rows in which the two differ.
 """
 
 import cython
 
 if not cython.compiled:
     from ..intrinsics import expf, lowest_bit, memcpy, memset, popcount
-    from ..nnue.inputs import bucket_of, input_of, view_of
+    from ..nnue.inputs import bucket_of, in_vectors, input_of, view_of
     from ..nnue.shape import TEACHER_SCALE
     from ..rules.constants import KING, PIECE_SLOTS, WHITE
     from ..samples.types import SAMPLE_MEN, SampleRef, Samples
     from .constants import KINSHIP_PERCENT
-    from .types import LANES, Cells, FitRef, Floats, Lanes, Layers, MemberRef, Ranks, SideRef
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def add_row(target: Floats, row: Floats, factor: cython.float, width: cython.int) -> cython.void:
-    for unit in range(width):
-        target[unit] += factor * row[unit]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def nth_row(matrix: Floats, index: cython.int, width: cython.int) -> Floats:
-    return cython.cast(Floats, cython.address(matrix[index * width]))
+    from .layers import backward_to_products, backward_to_sums, credit_first_layer, forward_from_sums
+    from .types import NO_BASE, Cells, FitRef, Floats, MemberRef, Ranks, SideRef
+    from .vectors import add_row, nth_row
 
 
 @cython.cfunc
@@ -40,38 +27,19 @@ def sigmoid(logit: cython.float) -> cython.float:
 
 @cython.cfunc
 @cython.nogil
-@cython.inline
-def median(first: cython.uchar, second: cython.uchar, third: cython.uchar) -> cython.uchar:
-    return max(min(first, second), min(max(first, second), third))
-
-
-@cython.cfunc
-@cython.nogil
 def unpack(sample: SampleRef, member: MemberRef) -> cython.void:
     """A damaged sample gives a wrong board, but never a piece that has no weights."""
     memset(member.board, 0, 64)
-    member.kings[0] = member.kings[1] = 0
-    rest = sample.occupied
+    member.kings[0] = member.kings[1] = member.whites = 0
+    member.occupied = rest = sample.occupied
     for index in range(min(popcount(rest), SAMPLE_MEN)):
         piece: cython.int = sample.pieces[index >> 1] >> 4 * (index & 1) & 15
         member.board[lowest_bit(rest)] = piece if 2 <= piece < PIECE_SLOTS else 0
+        member.whites |= cython.cast(cython.ulonglong, piece & 1) << lowest_bit(rest)
         if piece >> 1 == KING:
             member.kings[piece & 1] = lowest_bit(rest)
         rest &= rest - 1
     member.turn, member.bucket = sample.turn & 1, bucket_of(popcount(sample.occupied))
-
-
-@cython.cfunc
-@cython.nogil
-def vote_on_common(fit: FitRef, count: cython.int) -> cython.void:
-    """Square by square, the median of the first, middle and last board. The same goes for the views."""
-    first: MemberRef = cython.address(fit.members[0])
-    middle: MemberRef = cython.address(fit.members[count // 2])
-    last: MemberRef = cython.address(fit.members[count - 1])
-    for square in range(64):
-        fit.common.board[square] = median(first.board[square], middle.board[square], last.board[square])
-    for color in range(2):
-        fit.views[color] = view_of(color, median(first.kings[color], middle.kings[color], last.kings[color]))
 
 
 @cython.cfunc
@@ -106,110 +74,88 @@ def list_inputs(side: SideRef, color: cython.int, view: cython.int, board: Cells
 
 @cython.cfunc
 @cython.nogil
-def add_up(fit: FitRef, side: SideRef, start: Floats) -> cython.void:
-    memcpy(side.sums, start, 4 * fit.width)
-    for index in range(side.input_count):
-        number = side.inputs[index]
-        row = nth_row(fit.hidden, max(number, ~number), fit.width)
-        add_row(side.sums, row, 1 if number >= 0 else -1, fit.width)
-
-
-@cython.cfunc
-@cython.nogil
-def hand_down(fit: FitRef, side: SideRef, gradient: Floats, start: Floats) -> cython.void:
-    """The reverse of `add_up`: passes the gradient of the sums on to what they were made of."""
-    add_row(start, gradient, 1, fit.width)
-    for index in range(side.input_count):
-        number = side.inputs[index]
-        row = nth_row(fit.gradients.zones, max(number, ~number), fit.width)
-        add_row(row, gradient, 1 if number >= 0 else -1, fit.width)
-
-
-@cython.cfunc
-@cython.nogil
-def activate_side(sums: Floats, output: Floats, width: cython.int) -> cython.float:
-    """Clips the sums, and returns their part of the output."""
-    zero: cython.float = 0
-    one: cython.float = 1
-    for unit in range(width):
-        positive: cython.float = sums[unit] if sums[unit] > zero else zero
-        sums[unit] = positive if positive < one else one
-    lanes = cython.declare(Lanes)  # floats do not associate, so the compiler must be shown the vectors
-    memset(lanes, 0, cython.sizeof(Lanes))
-    for block in range(width // LANES):
-        for lane in range(LANES):
-            at: cython.int = LANES * block + lane
-            lanes[lane] += sums[at] * sums[at] * output[at]
-    for lane in range(8):
-        zero += (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 16] + lanes[lane + 24])
-    return zero
+@cython.inline
+def row_for(fit: FitRef, rows: Floats, number: cython.int) -> Floats:
+    return nth_row(rows, max(number, ~number), fit.shape.width)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def output_row(
-    layers: cython.pointer[Layers], member: MemberRef, color: cython.int, width: cython.int
-) -> Floats:
-    return nth_row(layers.output, 2 * member.bucket + (color ^ member.turn), width)
+def sign_of(number: cython.int) -> cython.float:
+    return 1 if number >= 0 else -1
 
 
 @cython.cfunc
 @cython.nogil
-def forward(fit: FitRef, member: MemberRef) -> cython.float:
-    """The logit of the mover's expected result."""
-    output = fit.weights.output_biases[member.bucket]
+def find_bases(fit: FitRef, index: cython.int) -> cython.void:
+    """For each side, the nearest earlier member that has the same view. Without one, the empty board."""
+    member: MemberRef = cython.address(fit.members[index])
     for color in range(2):
-        side: SideRef = cython.address(member.sides[color])
-        view = view_of(color, member.kings[color])
-        side.is_common = view == fit.views[color]
-        if side.is_common:
-            list_inputs(side, color, view, member.board, fit.common.board)
-            add_up(fit, side, fit.common.sides[color].sums)
-        else:
-            list_inputs(side, color, view, member.board, fit.empty_board)
-            add_up(fit, side, fit.weights.biases)
-        output += activate_side(
-            side.sums, output_row(cython.address(fit.weights), member, color, fit.width), fit.width
+        member.sides[color].base, member.sides[color].distance = NO_BASE, popcount(member.occupied)
+        member.sides[color].view = view_of(cython.address(fit.shape), color, member.kings[color])
+    for earlier in range(index):
+        other: MemberRef = cython.address(fit.members[earlier])
+        distance = popcount(member.whites ^ other.whites) + popcount(
+            member.occupied ^ member.whites ^ other.occupied ^ other.whites
         )
-    return output
+        for color in range(2):
+            side: SideRef = cython.address(member.sides[color])
+            if distance <= side.distance and side.view == other.sides[color].view:
+                side.base, side.distance = earlier, distance
 
 
 @cython.cfunc
 @cython.nogil
-def backward(fit: FitRef, member: MemberRef, slope: cython.float) -> cython.void:
-    """`slope` is the gradient of the logit."""
-    zero: cython.float = 0
-    one: cython.float = 1
-    fit.gradients.output_biases[member.bucket] += slope
-    for color in range(2):
-        side: SideRef = cython.address(member.sides[color])
-        output = output_row(cython.address(fit.weights), member, color, fit.width)
-        output_gradient = output_row(cython.address(fit.gradients), member, color, fit.width)
-        sums: Floats = side.sums
-        for unit in range(fit.width):
-            clipped = sums[unit]
-            output_gradient[unit] += slope * clipped * clipped
-            sums[unit] = (slope + slope) * (clipped if clipped < one else zero) * output[unit]
-        common: Floats = fit.common_gradient[color]
-        hand_down(fit, side, sums, common if side.is_common else fit.gradients.biases)
+def add_up(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
+    side: SideRef = cython.address(member.sides[color])
+    width = fit.shape.width
+    start, board = fit.weights.biases, cython.cast(Cells, fit.empty_board)
+    if side.base != NO_BASE:
+        start, board = fit.members[side.base].sides[color].sums, fit.members[side.base].board
+    list_inputs(side, color, side.view, member.board, board)
+    if side.input_count & 1 or not side.input_count:
+        memcpy(side.sums, start, 4 * width)
+        start = side.sums
+    if side.input_count & 1:
+        last = side.inputs[side.input_count - 1]
+        add_row(side.sums, row_for(fit, fit.weights.hidden, last), sign_of(last), width)
+    for index in range(side.input_count // 2):
+        one, other = side.inputs[2 * index], side.inputs[2 * index + 1]
+        row, next_row = row_for(fit, fit.weights.hidden, one), row_for(fit, fit.weights.hidden, other)
+        sign, next_sign = sign_of(one), sign_of(other)
+        for unit in range(in_vectors(width)):
+            side.sums[unit] = start[unit] + sign * row[unit] + next_sign * next_row[unit]
+        start = side.sums
+    memset(side.gradient, 0, 4 * width)
+
+
+@cython.cfunc
+@cython.nogil
+def hand_down(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
+    """The reverse of `add_up`: passes the gradient of the sums on to what they were made of."""
+    side: SideRef = cython.address(member.sides[color])
+    start = fit.gradients.biases
+    if side.base != NO_BASE:
+        start = fit.members[side.base].sides[color].gradient
+    add_row(start, side.gradient, 1, fit.shape.width)
+    for index in range(side.input_count):
+        number = side.inputs[index]
+        add_row(row_for(fit, fit.gradients.hidden, number), side.gradient, sign_of(number), fit.shape.width)
 
 
 @cython.cfunc
 @cython.nogil
 def forward_family(fit: FitRef, family: Samples, count: cython.int) -> cython.float:
     """Returns the sum of the errors: the expected results that the network gives, less the teacher's."""
-    for index in range(count):
-        unpack(cython.address(family[index]), cython.address(fit.members[index]))
-    vote_on_common(fit, count)
-    for color in range(2):
-        side: SideRef = cython.address(fit.common.sides[color])
-        list_inputs(side, color, fit.views[color], fit.common.board, fit.empty_board)
-        add_up(fit, side, fit.weights.biases)
     total: cython.float = 0
     for index in range(count):
         member: MemberRef = cython.address(fit.members[index])
-        fit.last_output = forward(fit, member)
+        unpack(cython.address(family[index]), member)
+        find_bases(fit, index)
+        for color in range(2):
+            add_up(fit, member, color)
+        fit.last_output = forward_from_sums(fit, member)
         member.expected = sigmoid(fit.last_output)
         error = member.expected - sigmoid(cython.cast(cython.float, family[index].score) / TEACHER_SCALE)
         member.error = error if member.turn == WHITE else -error
@@ -224,12 +170,12 @@ def forward_family(fit: FitRef, family: Samples, count: cython.int) -> cython.fl
 def backward_family(fit: FitRef, count: cython.int, total_error: cython.float) -> cython.void:
     """Least squares for errors that go together: most of what a family's errors share counts only once."""
     shared: cython.float = total_error * KINSHIP_PERCENT / (100 + (count - 1) * KINSHIP_PERCENT)
-    memset(fit.common_gradient, 0, cython.sizeof(fit.common_gradient))
-    for index in range(count):
+    for index in range(count - 1, -1, -1):
         member: MemberRef = cython.address(fit.members[index])
         slope: cython.float = 2 * (member.error - shared) * member.expected * (1 - member.expected)
-        backward(fit, member, slope if member.turn == WHITE else -slope)
-    for color in range(2):
-        hand_down(
-            fit, cython.address(fit.common.sides[color]), fit.common_gradient[color], fit.gradients.biases
-        )
+        backward_to_products(fit, member, slope if member.turn == WHITE else -slope)
+        for color in range(2):
+            backward_to_sums(fit, member, color)
+            hand_down(fit, member, color)
+    if fit.shape.is_deep:
+        credit_first_layer(fit, count)

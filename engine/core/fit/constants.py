@@ -12,4 +12,4 @@ KINSHIP_PERCENT = 50
 MEAN_STEPS = 10
 SQUARE_STEPS = 1000
 
-ZONE_RATE_PERCENT = 50  # a zone's own weights see few samples, so they move less than the shared ones
+OWN_RATE_PERCENT = 50  # a zone's or bucket's own weights see few samples, so they move less than shared ones

@@ -7,36 +7,62 @@ from typing import Annotated
 import cython
 
 from ..hints import Span, Struct
-from ..nnue.shape import HIDDEN
+from ..nnue.shape import FIRST_UNITS, MAX_WIDTH, SECOND_UNITS
+from ..nnue.types import Dimensions
 from ..samples.types import Samples
 from .constants import MAX_FAMILY
 
+PARTS = 9
+NO_BASE = -1
 LANES = 32
+ADAM_BLOCK = 2048  # weights at a time, so that a step finds them in the cache on its second visit
 
 Floats = Span[cython.float]
 Indices = Span[cython.uint]
 Cells = Span[cython.uchar]
 Ranks = Span[cython.ulonglong]
+Lanes = Annotated[list[cython.float], LANES]
 
 
 class Layers(Struct):
-    """Pointers into one array, in this order."""
+    """The parts that `Shape.parts` lays out."""
 
-    shared: Floats  # INPUTS rows of `width`, which count in every zone of the king
+    hidden: Floats
     biases: Floats
-    output: Floats  # for each bucket a row for the mover's sums and one for the other side's
+    output: Floats
+    first: Floats
+    second: Floats
+    last: Floats
+    first_biases: Floats
+    second_biases: Floats
     output_biases: Floats
-    zones: Floats  # INPUTS rows for each zone: what it adds to the shared ones
+
+
+class Groups(Struct):
+    """One part. Its weights, Adam's two means, the gradient and the merged weights lie `stride` apart."""
+
+    own: Floats  # `count` groups of `size`
+    shared: Floats  # `size`
+    count: cython.int
+    size: cython.int
+    stride: cython.int
+    limit: cython.float
+
+
+GroupsRef = cython.pointer[Groups]
 
 
 class Side(Struct):
     """One side's view of one board."""
 
-    sums: Annotated[list[cython.float], HIDDEN]
-    inputs: Annotated[list[cython.int], 130]  # beyond those of the common board, ~input for one less
+    sums: Annotated[list[cython.float], MAX_WIDTH]
+    gradient: Annotated[list[cython.float], MAX_WIDTH]
+    inputs: Annotated[list[cython.int], 130]  # beyond those of its base, ~input for one less
     input_count: cython.int
-    is_common: cython.bint  # false if the king is in another zone: then `inputs` has them all
-    padding: Annotated[list[cython.int], 12]
+    view: cython.int
+    base: cython.int  # the member whose sums these start from, or NO_BASE
+    distance: cython.int  # about the number of inputs
+    padding: Annotated[list[cython.int], 10]
 
 
 SideRef = cython.pointer[Side]
@@ -46,30 +72,35 @@ class Member(Struct):
     """One sample of the family being learnt."""
 
     sides: Annotated[list[Side], 2]
+    products: Annotated[list[cython.float], 2 * MAX_WIDTH]  # the mover's first
+    first: Annotated[list[cython.float], FIRST_UNITS]  # clipped to -1..1
+    first_units: Annotated[list[cython.float], 2 * FIRST_UNITS]
+    first_slopes: Annotated[list[cython.float], FIRST_UNITS]
+    second_units: Annotated[list[cython.float], SECOND_UNITS]
     board: Annotated[list[cython.uchar], 64]
+    occupied: cython.ulonglong
+    whites: cython.ulonglong
     kings: Annotated[list[cython.int], 2]
     turn: cython.int
     bucket: cython.int
     expected: cython.float  # the network's result
     error: cython.float  # in White's favour
-    padding: Annotated[list[cython.int], 10]
+    padding: Annotated[list[cython.int], 6]
 
 
 MemberRef = cython.pointer[Member]
 
 
 class Fit(Struct):
-    # One family, and the board that most of its members agree with. These come first, to be aligned.
+    # These come first, to be aligned.
     members: Annotated[list[Member], MAX_FAMILY]
-    common: Member
-    common_gradient: Annotated[list[list[cython.float]], 2, HIDDEN]
+    product_gradient: Annotated[list[cython.float], 2 * MAX_WIDTH]
     empty_board: Annotated[list[cython.uchar], 64]
-    views: Annotated[list[cython.int], 2]
 
-    width: cython.int
-    weights: Layers
+    shape: Dimensions
+    weights: Layers  # what each zone or bucket has of its own, plus what they share
     gradients: Layers
-    hidden: Floats  # the shared weights and each zone's, added up
+    parts: Annotated[list[Groups], PARTS]
     samples: Samples
     loss: cython.double
     seen: cython.longlong
@@ -77,4 +108,3 @@ class Fit(Struct):
 
 
 FitRef = cython.pointer[Fit]
-Lanes = Annotated[list[cython.float], LANES]

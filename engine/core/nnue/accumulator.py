@@ -8,7 +8,6 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import lowest_bit, memcpy, prefetch
-    from ..rules.attacks import bit
     from ..rules.board import (
         castled_king,
         castled_rook,
@@ -21,16 +20,23 @@ if not cython.compiled:
     )
     from ..rules.constants import BLACK, CASTLING, EN_PASSANT, KING, NO_MOVE, PAWN, PIECE_SLOTS, ROOK
     from ..rules.types import BoardRef, Color, MoveCode, PieceCode, Square
-    from .inputs import input_of, view_of
-    from .shape import HIDDEN, INPUTS, KING_ZONES
-    from .types import AccumulatorRef, EvaluatorRef, Row, Snapshot, WeightsRef
+    from .inputs import in_vectors, input_of, nth, view_of
+    from .shape import INPUTS, MAX_ZONES, PREFETCHED_LINES
+    from .types import AccumulatorRef, EvaluatorRef, Row, WeightsRef
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
 def row_of(weights: WeightsRef, color: Color, view: cython.int, piece: PieceCode, square: Square) -> Row:
-    return weights.hidden[input_of(color, view, piece, square)]
+    return nth(weights.hidden, input_of(color, view, piece, square), weights.shape.width)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def view_in(weights: WeightsRef, board: BoardRef, color: Color) -> cython.int:
+    return view_of(cython.address(weights.shape), color, king_of(board, color))
 
 
 @cython.cfunc
@@ -38,26 +44,29 @@ def row_of(weights: WeightsRef, color: Color, view: cython.int, piece: PieceCode
 @cython.inline
 def prefetch_rows(evaluator: EvaluatorRef, board: BoardRef, move: MoveCode) -> cython.void:
     """Sends for the weights that an ordinary move brings in, as they are too many to stay in the cache."""
+    weights = evaluator.weights
     piece: PieceCode = board.squares[origin_of(move)]
     for color in range(2):
-        row = row_of(evaluator.weights, color, view_of(color, king_of(board, color)), piece, target_of(move))
-        for line in range(HIDDEN // 32):
+        row = row_of(weights, color, view_in(weights, board, color), piece, target_of(move))
+        for line in range(PREFETCHED_LINES):
             prefetch(cython.address(row[32 * line]))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def replace_row(sums: Row, before: Row, gone: Row, come: Row) -> cython.void:
-    for unit in range(HIDDEN):
+def replace_row(sums: Row, before: Row, gone: Row, come: Row, width: cython.int) -> cython.void:
+    for unit in range(in_vectors(width)):
         sums[unit] = before[unit] - gone[unit] + come[unit]
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def replace_two_rows(sums: Row, before: Row, gone: Row, taken: Row, come: Row) -> cython.void:
-    for unit in range(HIDDEN):
+def replace_two_rows(
+    sums: Row, before: Row, gone: Row, taken: Row, come: Row, width: cython.int
+) -> cython.void:
+    for unit in range(in_vectors(width)):
         sums[unit] = before[unit] - gone[unit] - taken[unit] + come[unit]
 
 
@@ -74,23 +83,25 @@ def follow_move(evaluator: EvaluatorRef, ply: cython.int, color: Color, view: cy
         return
     board: BoardRef = here[-1].board
     origin, target = origin_of(move), target_of(move)
-    sums: Row = evaluator.sums[ply][color]
+    width = weights.shape.width
+    sums = nth(evaluator.sums, 2 * ply + color, width)
     here.sums[color] = sums
     gone = row_of(weights, color, view, board.squares[origin], origin)
     if special_of(move) == CASTLING:
         king, rook = piece_of(KING, board.turn), piece_of(ROOK, board.turn)
-        replace_row(sums, before, gone, row_of(weights, color, view, king, castled_king(origin, target)))
+        replace_row(
+            sums, before, gone, row_of(weights, color, view, king, castled_king(origin, target)), width
+        )
         gone = row_of(weights, color, view, rook, target)
-        replace_row(sums, sums, gone, row_of(weights, color, view, rook, castled_rook(origin, target)))
+        replace_row(sums, sums, gone, row_of(weights, color, view, rook, castled_rook(origin, target)), width)
         return
     come = row_of(weights, color, view, here.board.squares[target], target)
     victim: Square = target ^ 8 if special_of(move) == EN_PASSANT else target
     if board.squares[victim]:
-        replace_two_rows(
-            sums, before, gone, row_of(weights, color, view, board.squares[victim], victim), come
-        )
+        taken = row_of(weights, color, view, board.squares[victim], victim)
+        replace_two_rows(sums, before, gone, taken, come, width)
     else:
-        replace_row(sums, before, gone, come)
+        replace_row(sums, before, gone, come, width)
 
 
 @cython.cfunc
@@ -98,32 +109,36 @@ def follow_move(evaluator: EvaluatorRef, ply: cython.int, color: Color, view: cy
 def refresh_sums(evaluator: EvaluatorRef, ply: cython.int, color: Color, view: cython.int) -> cython.void:
     """For the root, or a king that has changed zones: starts from the last position seen in this view."""
     here: AccumulatorRef = cython.address(evaluator.stack[ply])
-    board = here.board
-    last: cython.pointer[Snapshot] = cython.address(
-        evaluator.snapshots[color][2 * (view // INPUTS) + (view & 1)]
-    )
+    weights, width = evaluator.weights, evaluator.weights.shape.width
+    slot: cython.int = 4 * (view // INPUTS) + 2 * (view & 1) + color
+    cached = nth(evaluator.cached_sums, slot, width)
     for piece in range(piece_of(PAWN, BLACK), PIECE_SLOTS):
-        now = men(board, piece >> 1, piece & 1)
-        changed = now ^ last.men[piece]
-        last.men[piece] = now
-        while changed:
-            row = row_of(evaluator.weights, color, view, piece, lowest_bit(changed))
-            sign: cython.short = 1 if now & bit(lowest_bit(changed)) else -1
-            for unit in range(HIDDEN):
-                last.sums[unit] += sign * row[unit]
-            changed &= changed - 1
-    here.sums[color] = evaluator.sums[ply][color]
-    memcpy(here.sums[color], last.sums, cython.sizeof(last.sums))
+        now = men(here.board, piece >> 1, piece & 1)
+        left, entered = evaluator.cached_men[slot][piece] & ~now, now & ~evaluator.cached_men[slot][piece]
+        evaluator.cached_men[slot][piece] = now
+        while left and entered:
+            gone = row_of(weights, color, view, piece, lowest_bit(left))
+            replace_row(cached, cached, gone, row_of(weights, color, view, piece, lowest_bit(entered)), width)
+            left, entered = left & (left - 1), entered & (entered - 1)
+        sign: cython.short = 1 if entered else -1
+        rest = left | entered
+        while rest:
+            row = row_of(weights, color, view, piece, lowest_bit(rest))
+            for unit in range(in_vectors(width)):
+                cached[unit] += sign * row[unit]
+            rest &= rest - 1
+    here.sums[color] = nth(evaluator.sums, 2 * ply + color, width)
+    memcpy(here.sums[color], cached, 2 * width)
 
 
 @cython.cfunc
 @cython.nogil
 def sums_for(evaluator: EvaluatorRef, ply: cython.int, color: Color) -> Row:
     here: AccumulatorRef = cython.address(evaluator.stack[ply])
-    view = view_of(color, king_of(here.board, color))
+    view = view_in(evaluator.weights, here.board, color)
     back: cython.int = 0
     while here[-back].sums[color] is cython.NULL:
-        if back == ply or view != view_of(color, king_of(here[-back - 1].board, color)):
+        if back == ply or view != view_in(evaluator.weights, here[-back - 1].board, color):
             refresh_sums(evaluator, ply - back, color, view)
         else:
             back += 1
@@ -148,5 +163,5 @@ def enter_ply(evaluator: EvaluatorRef, ply: cython.int, board: BoardRef, move: M
 def start_evaluator(evaluator: EvaluatorRef, weights: WeightsRef) -> cython.void:
     """For a zeroed evaluator."""
     evaluator.weights = weights
-    for view in range(4 * KING_ZONES):
-        memcpy(evaluator.snapshots[view & 1][view >> 1].sums, weights.biases, cython.sizeof(weights.biases))
+    for slot in range(4 * MAX_ZONES):
+        memcpy(nth(evaluator.cached_sums, slot, weights.shape.width), weights.biases, 2 * weights.shape.width)

@@ -1,17 +1,23 @@
-"""The network's shape: (KING_ZONES × INPUTS → HIDDEN) × 2 → 1, with a squared clipped ReLU."""
+"""The numbers that all networks share. engine/search/shape.py has those that differ, and the layout."""
 
 # core: declarations
 
 INPUTS = 768  # 12 pieces on 64 squares, as one side sees them
-KING_ZONES = 8  # a side has other weights for each part of the board that its king can be in
-HIDDEN = 256
-OUTPUT_BUCKETS = 8  # by the number of men
+MAX_ZONES = 16  # a side has other weights for each part of the board that its king can be in
+MAX_WIDTH = 1024
+WIDTH_STEP = 32
+PREFETCHED_LINES = 8  # of a row, after which the processor fetches on by itself
+OUTPUT_BUCKETS = 8  # all that follows the sums is chosen by the number of men
+FIRST_UNITS = 16  # of a deep network's later layers
+SECOND_UNITS = 16
 
-# Weights are 16-bit. An activation times an output weight must fit 16 bits too: 255 * 127 does.
+# Weights are 16-bit, and these stand for 1. A sum times an output weight must fit 16 bits: 255 * 127 does.
 HIDDEN_ONE = 255
 OUTPUT_ONE = 128
-MAX_OUTPUT_WEIGHT = 127
-MAX_HIDDEN_WEIGHT = 500  # 65 of them fit 16 bits
+PRODUCT_SHIFT = 5
+UNIT_ONE = 2032  # the activations of the later layers: HIDDEN_ONE squared, shifted
+LAYER_SHIFT = 9
+LAYER_ONE = 512  # their weights
 
 # The output is the logit of the expected result. One logit is this many of the teacher's centipawns,
 # and this many of the search's units.

@@ -9,27 +9,42 @@ import cython
 from ..hints import Span, Struct
 from ..rules.constants import MAX_PLY
 from ..rules.types import Bitboard, BoardRef, MoveCode
-from .shape import HIDDEN, INPUTS, KING_ZONES, OUTPUT_BUCKETS
+from .shape import FIRST_UNITS, MAX_WIDTH, MAX_ZONES, SECOND_UNITS
 
-Views = Annotated[list[list[cython.short]], 2, 64]  # by colour and its king's square
 Row = Span[cython.short]
+Totals = Span[cython.int]
+Products = Annotated[list[cython.short], MAX_WIDTH]
+FirstUnits = Annotated[list[cython.short], 2 * FIRST_UNITS]
+LayerSums = Annotated[list[cython.int], SECOND_UNITS]
+
+
+class Dimensions(Struct):
+    width: cython.int  # sums for each side
+    pairs: cython.int  # products for each side: each is a sum times its partner
+    partner: cython.int  # how much further on that lies: 0 squares each sum
+    is_deep: cython.bint
+    views: Annotated[list[list[cython.short]], 2, 64]  # by colour and its king's square
+
+
+DimensionsRef = cython.pointer[Dimensions]
 
 
 class Weights(Struct):
-    hidden: Annotated[list[list[cython.short]], KING_ZONES * INPUTS, HIDDEN]
-    biases: Annotated[list[cython.short], HIDDEN]
-    output: Annotated[list[list[list[cython.short]]], OUTPUT_BUCKETS, 2, HIDDEN]  # the mover's sums first
-    output_biases: Annotated[list[cython.short], OUTPUT_BUCKETS]
+    """The parts that `Shape.parts` lays out."""
+
+    shape: Dimensions
+    hidden: Row
+    biases: Row
+    output: Row
+    first: Row
+    second: Row
+    last: Row
+    first_biases: Row
+    second_biases: Row
+    output_biases: Row
 
 
 WeightsRef = cython.pointer[Weights]
-
-
-class Snapshot(Struct):
-    """The network's sums for one arrangement of men."""
-
-    sums: Annotated[list[cython.short], HIDDEN]
-    men: Annotated[list[Bitboard], 16]  # by piece, rounded up to whole cache lines
 
 
 class Accumulator(Struct):
@@ -46,8 +61,11 @@ AccumulatorRef = cython.pointer[Accumulator]
 class Evaluator(Struct):
     """What one thread needs to evaluate a line of positions. It must be aligned for vector instructions."""
 
-    sums: Annotated[list[list[list[cython.short]]], MAX_PLY + 1, 2, HIDDEN]
-    snapshots: Annotated[list[list[Snapshot]], 2, 2 * KING_ZONES]  # by colour, its king's zone and half
+    sums: Annotated[list[cython.short], (MAX_PLY + 1) * 2 * MAX_WIDTH]  # rows by ply and colour
+    products: Products
+    # The last position seen in each view: by the king's zone and half, and its colour.
+    cached_sums: Annotated[list[cython.short], MAX_ZONES * 4 * MAX_WIDTH]
+    cached_men: Annotated[list[list[Bitboard]], MAX_ZONES * 4, 16]  # by piece, in whole cache lines
     stack: Annotated[list[Accumulator], MAX_PLY + 1]
     weights: WeightsRef
 

@@ -4,3 +4,4 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .packing import sample_of_line as sample_of_line
+    from .selfplay import samples_of_game as samples_of_game

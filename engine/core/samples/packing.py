@@ -14,7 +14,7 @@ if not cython.compiled:
     from ..rules.movegen import generate, has_legal_move
     from ..rules.moveobject import Move, inner_code
     from ..rules.types import Board, BoardRef, MoveBuffer
-    from .types import SAMPLE_MEN, Sample
+    from .types import SAMPLE_MEN, Sample, SampleRef
 
 
 @cython.cfunc
@@ -36,16 +36,17 @@ def is_worth_learning(board: BoardRef) -> cython.bint:
 
 
 @cython.cfunc
-def pack_sample(board: BoardRef, score: cython.int, starts_family: cython.bint) -> bytes:
-    sample = cython.declare(Sample)
-    memset(cython.address(sample), 0, cython.sizeof(Sample))
+@cython.nogil
+def pack_sample(
+    sample: SampleRef, board: BoardRef, score: cython.int, starts_family: cython.bint
+) -> cython.void:
+    memset(sample, 0, cython.sizeof(Sample))
     sample.occupied, sample.turn = occupancy(board), board.turn
     sample.score, sample.starts_family = score, starts_family
     rest = sample.occupied
     for index in range(popcount(rest)):
         sample.pieces[index // 2] |= board.squares[lowest_bit(rest)] << 4 * (index & 1)
         rest &= rest - 1
-    return bytes(cython.cast(cython.p_char, cython.address(sample))[: cython.sizeof(Sample)])
 
 
 def sample_of_line(
@@ -64,5 +65,8 @@ def sample_of_line(
         if ply and not is_noisy(here, code) and not child.checkers and is_worth_learning(here):
             break
         board, ply = child, ply + 1
-    at_rest: cython.bint = ply != 0 and is_worth_learning(here)
-    return pack_sample(here, -score if ply & 1 else score, starts_family) if at_rest else b""
+    if ply == 0 or not is_worth_learning(here):
+        return b""
+    sample = cython.declare(Sample)
+    pack_sample(cython.address(sample), here, -score if ply & 1 else score, starts_family)
+    return bytes(cython.cast(cython.p_char, cython.address(sample))[: cython.sizeof(Sample)])

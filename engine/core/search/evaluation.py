@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..endings.bareking import hunt_bare_king, is_bare_king_hunt
-    from ..nnue.network import network_score
+    from ..nnue.layers import network_score
     from ..nnue.shape import MAX_NETWORK_SCORE
     from ..rules.constants import FIFTY_MOVES, LEAST_WIN
     from ..rules.types import Score
@@ -22,6 +22,10 @@ def evaluate(worker: WorkerRef, frame: FrameRef) -> Score:
     if is_bare_king_hunt(cython.address(frame.board)):
         return hunt_bare_king(cython.address(frame.board))
     score = network_score(cython.address(worker.evaluator), frame.ply)
+    if worker.witness_room:
+        worker.witness_room -= 1
+        worker.witnessed[worker.witness_room].board = frame.board
+        worker.witnessed[worker.witness_room].score = score
     return max(-MAX_NETWORK_SCORE, min(score, MAX_NETWORK_SCORE))
 
 

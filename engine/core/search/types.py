@@ -113,6 +113,14 @@ class Histories(Struct):
     correction: Annotated[list[list[list[cython.short]]], CORRECTION_GROUPS, 2, CORRECTION_SLOTS]
 
 
+class Evaluated(Struct):
+    board: Board
+    score: Score
+
+
+EvaluatedSpan = Span[Evaluated]
+
+
 class Worker(Struct):
     """All that one thread of the search owns. Threads share only the table and the stop flag."""
 
@@ -142,6 +150,9 @@ class Worker(Struct):
     oversight: cython.int  # see handicap.py
     misjudgement: Score
     human_seed: Key
+
+    witnessed: EvaluatedSpan  # for training: filled from the end with what the network is asked
+    witness_room: cython.int
 
 
 WorkerRef = cython.pointer[Worker]

@@ -6,7 +6,7 @@ from support import KINGS_IN_EVERY_ZONE, STORED, random_boards
 
 from coachwhip.engine import Engine, Move, Position
 from coachwhip.engine.core.chess import HashTable, Searcher
-from coachwhip.engine.search.network import BUILT_IN, built_in_network, read_network
+from coachwhip.engine.search.network import built_in_network, read_network
 from coachwhip.engine.search.scale import win_draw_loss
 
 
@@ -43,12 +43,13 @@ def test_the_evaluation_ignores_colour_and_wing_and_knows_a_queen():
     [
         (lambda data: data[:-1], "damaged"),
         (lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], "checksum"),
-        (lambda data: data[:4] + b"\3" + data[5:], "newer"),
+        (lambda data: data[:4] + b"\4" + data[5:], "newer"),
+        (lambda data: data.replace(b"x768", b"x912", 1), "its shape needs a newer Coachwhip: '1x912"),
         (lambda data: b"", "not a Coachwhip network"),
     ],
 )
 def test_a_damaged_network_is_refused(tmp_path, damage, cause):
-    (tmp_path / "net").write_bytes(damage(BUILT_IN.read_bytes()))
+    (tmp_path / "net").write_bytes(damage((STORED / "format-3.nnue").read_bytes()))
     with pytest.raises(ValueError, match=cause):
         read_network(tmp_path / "net")
 
@@ -62,3 +63,9 @@ def test_a_network_of_format_1_has_the_same_weights_in_every_zone():
     """These are the scores that the engine of format 1 gave."""
     searcher = Searcher(read_network(STORED / "format-1.nnue"))
     assert [searcher.static_score(Position(fen)) for fen in KINGS_IN_EVERY_ZONE] == [52, -24, -7, -28, 6]
+
+
+@pytest.mark.parametrize(("version", "scores"), [(2, [87, 34, 16, 30, 51]), (3, [146, 90, 30, 104, 128])])
+def test_a_stored_network_scores_as_in_the_release_that_wrote_it(version, scores):
+    searcher = Searcher(read_network(STORED / f"format-{version}.nnue"))
+    assert [searcher.static_score(Position(fen)) for fen in KINGS_IN_EVERY_ZONE] == scores

@@ -6,17 +6,20 @@ import pytest
 
 from coachwhip.engine import Position, Stop
 from coachwhip.engine.core.trainer import Descent
-from coachwhip.engine.training.fitting import Fitting, Recipe, choose_gpu
+from coachwhip.engine.search.shape import Shape
+from coachwhip.engine.training.fitting import Fitting
 from coachwhip.engine.training.games import generate_positions
+from coachwhip.engine.training.learner import Recipe, choose_gpu
 from coachwhip.engine.training.samples import family, write_samples
-from coachwhip.engine.training.weights import first_state, layout
+from coachwhip.engine.training.weights import first_state, shared_spans, weight_count
 from coachwhip.uci.cli.context import Context
 from coachwhip.uci.commands import run_command
 
 torch = pytest.importorskip("torch", reason="PyTorch is the extra `gpu`")
 gpu = pytest.importorskip("coachwhip.engine.training.gpu")
 
-RECIPE = Recipe(width=32, epochs=2, batch=64, rate=0.002, decay=0.1, seed=1)
+DEEP = Shape(64, 16, deep=True)
+RECIPE = Recipe(DEEP, batch=64, rate=0.002, decay=0.1, seed=1)
 
 
 @pytest.fixture(scope="module")
@@ -33,11 +36,12 @@ def samples():
     return found
 
 
-def one_step(descent, families):
-    rng, state = random.Random(2), first_state(32, random.Random(3))
-    size = layout(32).zones.stop
-    for index in range(layout(32).output.start, size):
-        state[index] += rng.gauss(0, 0.05)  # no two zones or buckets alike
+def one_step(descent, shape, samples):
+    rng, state, size = random.Random(2), first_state(shape, random.Random(3)), weight_count(shape)
+    for name, part in shape.parts.items():  # no two zones or buckets alike
+        spread = 0.5 if name == "last" else 0.05
+        state[part.span] = type(state)("f", [rng.gauss(0, spread) for _ in state[part.span]])
+    families = descent.use(samples)[::-1]
     state[2 * size :] = type(state)("f", [1e-4]) * size
     descent.restore(state)
     measured = descent.measure(families, True)
@@ -46,14 +50,13 @@ def one_step(descent, families):
 
 
 @pytest.mark.parametrize("damaged", [False, True])
-def test_both_trainers_take_the_same_step(samples, damaged):
+@pytest.mark.parametrize("shape", [Shape(32), DEEP], ids=str)
+def test_both_trainers_take_the_same_step(samples, shape, damaged):
     if damaged:
         samples = samples.copy()
         samples[9::64] = random.Random(4).choices([0x01, 0xEF, 0x2F], k=len(samples[9::64]))
-    compiled = Descent(32, samples)
-    families = compiled.families()[::-1]
-    expected, expected_state = one_step(compiled, families)
-    measured, state = one_step(gpu.GpuDescent(32, samples, "cpu"), families)
+    expected, expected_state = one_step(Descent(shape, shared_spans(shape)), shape, samples)
+    measured, state = one_step(gpu.GpuDescent(shape, "cpu"), shape, samples)
     assert measured == pytest.approx(expected, rel=1e-4)
     assert expected_state[1].abs().max() > 0.1
     torch.testing.assert_close(state, expected_state, rtol=2e-3, atol=2e-4)
@@ -61,10 +64,10 @@ def test_both_trainers_take_the_same_step(samples, damaged):
 
 def test_no_tensor_is_left_on_the_default_device(samples):
     """With a default that holds no data, a tensor that was not sent to the device cannot be used."""
-    families = Descent(32, samples).families()[:50]
     with torch.device("meta"):
-        descent = gpu.GpuDescent(32, samples, "cpu")
-        descent.restore(before := first_state(32, random.Random(1)))
+        descent = gpu.GpuDescent(DEEP, "cpu")
+        families = descent.use(samples)[:50]
+        descent.restore(before := first_state(DEEP, random.Random(1)))
         assert descent.measure(families, True)[0] > 0
         descent.step(0.01, 0)
         assert descent.state() != before
@@ -73,9 +76,9 @@ def test_no_tensor_is_left_on_the_default_device(samples):
 @pytest.mark.parametrize(("first", "second"), [("cpu", None), (None, "cpu")])
 def test_each_trainer_carries_on_from_the_others_checkpoint(samples, tmp_path, first, second):
     write_samples(path := tmp_path / "a.samples", samples)
-    unbroken = list(Fitting([path], RECIPE, tmp_path / "whole").epochs(Stop(), lambda *_: None))
-    next(Fitting([path], RECIPE, tmp_path / "parts", first).epochs(Stop(), lambda *_: None))
-    (last,) = Fitting([path], RECIPE, tmp_path / "parts", second).epochs(Stop(), lambda *_: None)
+    unbroken = list(Fitting([path], RECIPE, 2, tmp_path / "whole").epochs(Stop(), lambda *_: None))
+    next(Fitting([path], RECIPE, 2, tmp_path / "parts", first).epochs(Stop(), lambda *_: None))
+    (last,) = Fitting([path], RECIPE, 2, tmp_path / "parts", second).epochs(Stop(), lambda *_: None)
     assert last == pytest.approx(unbroken[-1], rel=1e-3)
 
 
@@ -93,3 +96,11 @@ def test_a_gpu_that_is_asked_for_and_missing_is_named(monkeypatch):
     assert choose_gpu("auto") is None
     with pytest.raises(ValueError, match="PyTorch finds none"):
         choose_gpu("gpu")
+
+
+@pytest.mark.parametrize(("version", "gpu_used"), [("2.9.1", None), ("2.10.0", "mps")])
+def test_apples_gpu_is_used_only_where_pytorch_can_train_on_it(monkeypatch, version, gpu_used):
+    monkeypatch.setattr(torch.accelerator, "is_available", lambda: True)
+    monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda: torch.device("mps"))
+    monkeypatch.setattr(torch, "__version__", type(torch.__version__)(version))
+    assert choose_gpu("auto") == gpu_used

@@ -12,13 +12,15 @@ from coachwhip.engine.core.chess import Searcher, sample_of_line
 from coachwhip.engine.core.nnue.shape import SEARCH_SCALE
 from coachwhip.engine.core.trainer import Descent
 from coachwhip.engine.search.network import read_network
-from coachwhip.engine.training import games
-from coachwhip.engine.training.fitting import Fitting, Recipe, choose_gpu
+from coachwhip.engine.search.shape import Shape
+from coachwhip.engine.training import games, starts
+from coachwhip.engine.training.fitting import Fitting
+from coachwhip.engine.training.learner import Learner, Recipe, choose_gpu
 from coachwhip.engine.training.samples import read_samples
 from coachwhip.engine.training.wdl import fit_model
-from coachwhip.engine.training.weights import layout
+from coachwhip.engine.training.weights import shared_spans, weight_count
 
-RECIPE = Recipe(width=32, epochs=4, batch=16, rate=0.004, decay=0.05, seed=1)
+RECIPE = Recipe(Shape(64, 16, deep=True), batch=16, rate=0.004, decay=0.05, seed=1)
 
 
 @pytest.fixture(scope="module")
@@ -29,22 +31,23 @@ def folder(tmp_path_factory):
     return folder
 
 
-def fitting(folder, checkpoint):
-    return Fitting(sorted(folder.glob("*.samples")), RECIPE, checkpoint)
+def fitting(folder, checkpoint, shape=RECIPE.shape):
+    return Fitting(sorted(folder.glob("*.samples")), RECIPE._replace(shape=shape), 4, checkpoint)
 
 
 def test_games_give_legal_positions_and_trading_down_gives_more_endgames(monkeypatch):
     endgames = []
-    for share in (0, games.ENDGAME_SHARE):
-        monkeypatch.setattr(games, "ENDGAME_SHARE", share)
+    for share in (0, starts.ENDGAME_SHARE):
+        monkeypatch.setattr(starts, "ENDGAME_SHARE", share)
         boards = [chess.Board(fen) for fen in games.generate_positions("seed", 3000, 2, [], Stop())]
         assert len(boards) == 3000 and all(board.is_valid() for board in boards)
         endgames.append(sum(len(board.piece_map()) < 16 for board in boards))
     assert endgames[1] > 1.3 * endgames[0]
 
 
-def test_the_engine_agrees_with_the_trainer(folder, tmp_path):
-    fit = fitting(folder, tmp_path / "checkpoint")
+@pytest.mark.parametrize("shape", [Shape(32), Shape(96, 1, deep=True), RECIPE.shape], ids=str)
+def test_the_engine_agrees_with_the_trainer(folder, tmp_path, shape):
+    fit = fitting(folder, tmp_path / "checkpoint", shape)
     epochs = list(fit.epochs(Stop(), lambda *_: None))
     assert epochs[-1].loss < epochs[0].loss / 2
     (tmp_path / "net").write_bytes(fit.network())
@@ -53,11 +56,9 @@ def test_the_engine_agrees_with_the_trainer(folder, tmp_path):
         position = Position(board.fen())
         for move in position.legal_moves[:4]:
             if sample := sample_of_line(position, [move], 0, True):
-                single = Descent(RECIPE.width, bytearray(sample))
-                single.restore(fit.descent.state())
-                single.measure(array("I", [0]), False)
+                fit.descent.measure(fit.descent.use(bytearray(sample)), False)
                 position.push(move)
-                errors.append(abs(searcher.static_score(position) - single.last_output * SEARCH_SCALE))
+                errors.append(abs(searcher.static_score(position) - fit.descent.last_output * SEARCH_SCALE))
                 position.pop()
     assert len(errors) > 20 and max(errors) < 25  # the rounding of the weights, in the search's units
 
@@ -68,10 +69,7 @@ def test_a_family_scores_as_its_samples_do_alone(folder, tmp_path):
     samples = bytearray((folder / "1-000000.samples").read_bytes()[32:])
     loners = samples.copy()
     loners[27::32] = b"\1" * (len(samples) // 32)
-    measured = []
-    for descent in (Descent(RECIPE.width, samples), Descent(RECIPE.width, loners)):
-        descent.restore(fit.descent.state())
-        measured.append(descent.measure(descent.families(), False))
+    measured = [fit.descent.measure(fit.descent.use(either), False) for either in (samples, loners)]
     assert measured[0] == pytest.approx(measured[1], rel=1e-5)
 
 
@@ -110,18 +108,46 @@ def test_a_gpu_is_optional_but_not_when_asked_for(monkeypatch):
         choose_gpu("gpu")
 
 
+@pytest.mark.parametrize(
+    ("start", "shape"),
+    [
+        (STORED / "format-1.nnue", Shape(32, 8)),
+        (STORED / "format-2.nnue", Shape(96, 16)),
+        (STORED / "format-2.nnue", Shape(64, 8, deep=True)),
+        (STORED / "format-3.nnue", Shape(128, 16, deep=True)),
+    ],
+)
+def test_a_grown_network_starts_by_scoring_as_it_did(tmp_path, start, shape):
+    learner = Learner(RECIPE._replace(shape=shape, start=start), {}, tmp_path / "checkpoint", None)
+    (tmp_path / "net").write_bytes(learner.network())
+    positions = [Position(board.fen()) for board in random_boards(2, 3)]
+    old, new = (
+        [Searcher(network).static_score(position) for position in positions[::9]]
+        for network in map(read_network, (start, tmp_path / "net"))
+    )
+    assert max(map(abs, old)) > 40 and new == pytest.approx(old, abs=6)
+
+
+def test_a_network_cannot_shrink(tmp_path):
+    with pytest.raises(ValueError, match="can only grow"):
+        Learner(RECIPE._replace(shape=Shape(64), start=STORED / "format-3.nnue"), {}, tmp_path / "a", None)
+
+
 def stored_fit(checkpoint):
-    return Fitting([STORED / "format-1.samples"], Recipe(32, 3, 16, 0.002, 0.05, 1), checkpoint)
+    return Fitting([STORED / "format-1.samples"], Recipe(Shape(32), 16, 0.002, 0.05, 1), 3, checkpoint)
 
 
-def test_a_stored_checkpoint_of_format_1_keeps_its_weights_and_carries_on(tmp_path):
-    path = shutil.copy(STORED / "format-1-fit.checkpoint", tmp_path / "checkpoint")
-    fit = stored_fit(path)
-    stored, zones = array("f", path.read_bytes().partition(b"\n")[2]), layout(32).zones
-    state = fit.descent.state()
-    for part in range(3):
-        assert state[part * zones.stop :][: zones.start] == stored[part * zones.start :][: zones.start]
-    assert not any(state[zones])
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_stored_checkpoint_keeps_its_weights_and_carries_on(tmp_path, version):
+    path = shutil.copy(STORED / f"format-{version}-fit.checkpoint", tmp_path / "checkpoint")
+    fit, shape = stored_fit(path), Shape(32)
+    stored, state = array("f", path.read_bytes().partition(b"\n")[2]), fit.descent.state()
+    zones, length = shape.parts["hidden"].span, len(stored) // 3
+    for third in range(3):
+        new = state[third * weight_count(shape) :]
+        in_old_order = new[shared_spans(shape)["hidden"]] + new[zones.stop : shape.size] + new[zones]
+        assert in_old_order[:length] == stored[third * length :][:length]
+    assert any(state[zones]) == (version == 2)
     epochs = list(fit.epochs(Stop(), lambda *_: None))
     assert [epoch.number for epoch in epochs] == [2, 3] and epochs[1].loss < epochs[0].loss < 0.0211
     assert stored_fit(path).network() == fit.network()
@@ -136,7 +162,7 @@ def test_a_stored_checkpoint_of_format_1_keeps_its_weights_and_carries_on(tmp_pa
         (lambda data: data.replace(b'_done": 1', b'_done": "1"', 1), "damaged"),
         (lambda data: data.replace(b'_done": 1', b'_done": 4', 1), "damaged"),
         (lambda data: data.replace(b'_fit": 1', b'_fit": 2', 1), "damaged"),
-        (lambda data: data.replace(b'_fit": 1', b'_fit": 3', 1), "newer"),
+        (lambda data: data.replace(b'_fit": 1', b'_fit": 4', 1), "newer"),
     ],
 )
 def test_a_damaged_checkpoint_is_refused_and_kept(tmp_path, damage, cause):
@@ -148,8 +174,15 @@ def test_a_damaged_checkpoint_is_refused_and_kept(tmp_path, damage, cause):
 
 
 def test_stored_samples_of_format_1_are_read_whole():
-    descent = Descent(32, bytearray(read_samples(STORED / "format-1.samples")))
-    assert (len(descent.families()), descent.measure(descent.families(), False)[1]) == (121, 200)
+    descent = Descent(Shape(32), shared_spans(Shape(32)))
+    families = descent.use(bytearray(read_samples(STORED / "format-1.samples")))
+    assert (len(families), descent.measure(families, False)[1]) == (121, 200)
+
+
+def test_a_stored_checkpoint_of_format_3_gives_the_stored_network(tmp_path):
+    path = shutil.copy(STORED / "format-3-fit.checkpoint", tmp_path / "checkpoint")
+    fit = Fitting([STORED / "format-1.samples"], Recipe(Shape(32, 1, True), 16, 0.01, 0.05, 1), 9, path)
+    assert fit.passes_done == 9 and fit.network() == (STORED / "format-3.nnue").read_bytes()
 
 
 def test_the_win_model_is_recovered_from_games_that_follow_it():

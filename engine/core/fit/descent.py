@@ -1,0 +1,170 @@
+"""Gradient descent over samples in memory, as Python drives it."""
+
+from array import array
+from typing import Any
+
+import cython
+
+if not cython.compiled:
+    from ..intrinsics import map_pages, memcpy, multiply_high, prefetch, unmap_pages
+    from ..nnue.inputs import bucket_of, input_of, set_dimensions, view_of
+    from ..nnue.types import Dimensions
+    from ..rules.constants import PIECE_SLOTS
+    from ..samples.types import Sample, Samples
+    from ..splitmix import scramble
+    from .adamw import merge_groups, step_groups
+    from .backprop import backward_family, forward_family
+    from .constants import MAX_FAMILY
+    from .types import PARTS, Fit, FitRef, Floats, GroupsRef, Indices, Layers
+    from .vectors import nth_row
+
+    FloatArray = array[float]
+    IndexArray = array[int]
+
+
+@cython.cfunc
+def lay_out(layers: cython.pointer[Layers], values: Floats, parts: Any) -> object:
+    layers.hidden = nth_row(values, parts["hidden"].start, 1)
+    layers.biases = nth_row(values, parts["biases"].start, 1)
+    layers.output = nth_row(values, parts["output"].start, 1)
+    layers.first = nth_row(values, parts["first"].start, 1)
+    layers.second = nth_row(values, parts["second"].start, 1)
+    layers.last = nth_row(values, parts["last"].start, 1)
+    layers.first_biases = nth_row(values, parts["first_biases"].start, 1)
+    layers.second_biases = nth_row(values, parts["second_biases"].start, 1)
+    layers.output_biases = nth_row(values, parts["output_biases"].start, 1)
+    return None
+
+
+def input_table(shape: Any) -> list[int]:
+    """The row of weights for each colour, square of its king, piece and square, in that order."""
+    dimensions = cython.declare(Dimensions)
+    set_dimensions(cython.address(dimensions), shape)
+    return [
+        input_of(color, view_of(cython.address(dimensions), color, king), max(piece, 2), square)
+        for color in range(2)
+        for king in range(64)
+        for piece in range(PIECE_SLOTS)
+        for square in range(64)
+    ]
+
+
+def bucket_table() -> list[int]:
+    """The output for each number of men."""
+    return [bucket_of(count) for count in range(65)]
+
+
+def shuffled(families: "IndexArray", seed: cython.ulonglong) -> "IndexArray":
+    packed: bytearray = bytearray(families.tobytes())
+    order = cython.cast(Indices, cython.cast(cython.p_uchar, packed))
+    index: cython.Py_ssize_t
+    for index in range(1, len(packed) // 4):
+        other = multiply_high(scramble(seed + index), index + 1)
+        order[index], order[other] = order[other], order[index]
+    return array("I", packed)
+
+
+@cython.final
+@cython.cclass
+class Descent:
+    """A network of a `Shape`. `shared` says where in the state each part's shared weights lie."""
+
+    fit: FitRef
+    values: Floats  # as `Groups` says
+    count: cython.int
+    stride: cython.int
+    samples: bytearray
+    sample_count: cython.Py_ssize_t
+
+    def __cinit__(self, shape: Any, shared: dict[str, slice]) -> None:
+        self.fit = cython.cast(FitRef, map_pages(cython.sizeof(Fit)))
+        if self.fit is cython.NULL:
+            raise MemoryError
+        set_dimensions(cython.address(self.fit.shape), shape)
+        self.count = shared["output_biases"].stop
+        self.stride = (self.count + 255) // 16 * 16
+        self.values = cython.cast(Floats, map_pages(20 * cython.cast(cython.size_t, self.stride)))
+        if self.values is cython.NULL:
+            raise MemoryError
+        lay_out(cython.address(self.fit.gradients), nth_row(self.values, 3, self.stride), shape.parts)
+        lay_out(cython.address(self.fit.weights), nth_row(self.values, 4, self.stride), shape.parts)
+        for index, (name, part) in enumerate(shape.parts.items()):
+            groups: GroupsRef = cython.address(self.fit.parts[cython.cast(cython.int, index)])
+            groups.own, groups.shared = (
+                nth_row(self.values, part.start, 1),
+                nth_row(self.values, shared[name].start, 1),
+            )
+            groups.count, groups.size, groups.stride = part.groups, part.size, self.stride
+            groups.limit = part.most / part.one
+
+    def __init__(self, shape: Any, shared: dict[str, slice]) -> None:
+        pass
+
+    def __dealloc__(self) -> None:
+        unmap_pages(self.fit, cython.sizeof(Fit))
+        unmap_pages(self.values, 20 * cython.cast(cython.size_t, self.stride))
+
+    def use(self, samples: bytearray) -> "IndexArray":
+        """Returns where each family starts. The samples must keep their size while they are in use."""
+        self.samples, self.sample_count = samples, len(samples) // cython.sizeof(Sample)
+        self.fit.samples = cython.cast(Samples, cython.cast(cython.p_uchar, samples))
+        index: cython.Py_ssize_t
+        starts = array("I")
+        for index in range(self.sample_count):
+            if self.fit.samples[index].starts_family:
+                starts.append(index)
+        return starts
+
+    def state(self) -> "FloatArray":
+        """The weights, then the optimiser's two running means."""
+        state = array("f")
+        for part in range(3):
+            state.frombytes(
+                cython.cast(cython.p_char, nth_row(self.values, part, self.stride))[: 4 * self.count]
+            )
+        return state
+
+    def restore(self, state: "FloatArray") -> None:
+        if len(state) != 3 * self.count:
+            raise ValueError("the state is that of another shape of network")
+        packed: bytes = state.tobytes()
+        parts = cython.cast(Floats, cython.cast(cython.p_char, packed))
+        for part in range(3):
+            memcpy(nth_row(self.values, part, self.stride), nth_row(parts, part, self.count), 4 * self.count)
+        for part in range(PARTS):
+            merge_groups(cython.address(self.fit.parts[part]))
+
+    def measure(self, families: "IndexArray", learning: cython.bint) -> tuple[float, int]:
+        """These families' summed loss and number of samples. With `learning`, adds their gradient."""
+        packed: bytes = families.tobytes()
+        starts = cython.cast(Indices, cython.cast(cython.p_char, packed))
+        total: cython.Py_ssize_t = len(packed) // 4
+        fit, end = self.fit, self.sample_count
+        fit.loss, fit.seen = 0, 0
+        with cython.nogil:
+            for index in range(total):
+                if index + 1 < total and starts[index + 1] + 12 < end:
+                    for ahead in range(0, 12, 2):
+                        prefetch(cython.address(fit.samples[starts[index + 1] + ahead]))
+                first: cython.Py_ssize_t = starts[index]
+                size: cython.int = 1
+                while (
+                    size < MAX_FAMILY and first + size < end and not fit.samples[first + size].starts_family
+                ):
+                    size += 1
+                if first < end:
+                    error = forward_family(fit, cython.address(fit.samples[first]), size)
+                    if learning:
+                        backward_family(fit, size, error)
+        return fit.loss, fit.seen
+
+    def step(self, rate: cython.float, decay: cython.float) -> None:
+        """Moves against the gradient gathered so far, and keeps the weights to what 16 bits can hold."""
+        with cython.nogil:
+            for part in range(PARTS):
+                step_groups(cython.address(self.fit.parts[part]), rate, 1 - rate * decay)
+
+    @property
+    def last_output(self) -> float:
+        """The logit for the last sample measured."""
+        return self.fit.last_output

@@ -1,0 +1,106 @@
+import sys
+
+import chess
+import pytest
+from support import STORED, output, refusal
+
+from coachwhip.engine import Position, Stop
+from coachwhip.engine.core.chess import Searcher
+from coachwhip.engine.runtime.jobs import local_workers
+from coachwhip.engine.search.network import built_in_network, read_weights
+from coachwhip.engine.search.shape import Shape
+from coachwhip.engine.training import stream
+from coachwhip.engine.training.learner import Recipe
+from coachwhip.engine.training.samples import unpack_sample
+
+MATERIALIST = """
+import struct, sys
+while sample := sys.stdin.buffer.read(32):
+    codes = [byte >> shift & 15 for byte in sample[8:24] for shift in (0, 4)]
+    score = sum([0, 100, 300, 300, 500, 900, 0][code // 2] * (1 if code % 2 == sample[26] else -1) for code in codes)
+    sys.stdout.buffer.write(struct.pack("<h", score))
+"""
+SOURCE = stream.Source([sys.executable, "-c", MATERIALIST], [], 2, 12)
+
+
+def boards(samples):
+    for at in range(0, len(samples), 32):
+        pieces, turn, score = unpack_sample(samples[at : at + 32])
+        board = chess.Board(None)
+        board.set_piece_map(
+            {square: chess.Piece(code // 2, code % 2 == 1) for square, code in enumerate(pieces) if code}
+        )
+        board.turn = turn
+        yield board, score
+
+
+def test_the_samples_are_quiet_positions_of_every_phase_that_the_search_evaluated():
+    samples, searcher = stream.game_samples(SOURCE, "seed", 40_000, Stop()), Searcher(built_in_network())
+    assert len(samples) == 32 * 40_000 and samples == stream.game_samples(SOURCE, "seed", 40_000, Stop())
+    phases = set()
+    for board, score in boards(b"".join(samples[at : at + 32] for at in range(0, len(samples), 32 * 101))):
+        assert board.is_valid() and not board.is_check() and not board.is_game_over()
+        assert searcher.static_score(Position(board.fen())) == score
+        phases.add((board.occupied.bit_count() - 1) // 8)
+    assert phases == {0, 1, 2, 3}
+
+
+def test_each_sample_gets_the_teachers_score():
+    labelled = list(boards(stream.labelled_samples(SOURCE, "seed", 900, Stop())))
+    points = {1: 100, 2: 300, 3: 300, 4: 500, 5: 900, 6: 0}
+    for board, score in labelled:
+        men = board.piece_map().values()
+        assert score == sum(points[man.piece_type] * (1 if man.color == board.turn else -1) for man in men)
+    assert min(score for _, score in labelled) < 0 < max(score for _, score in labelled)
+
+
+def test_a_stream_learns_and_resumes_on_other_threads_to_the_same_weights(tmp_path, monkeypatch):
+    monkeypatch.setattr(stream, "TASK_SAMPLES", 4000)
+
+    def run(name, threads, stop_at=2.0):
+        learner, stop = (
+            stream.Stream(Recipe(Shape(32, 1, True), 2, 0.01, 0, 1), 6000, tmp_path / name),
+            Stop(),
+        )
+        with local_workers(threads) as workers:
+            rounds = list(
+                learner.rounds(
+                    SOURCE, 24_000, workers, stop, lambda done, total: done > stop_at * total and stop.set()
+                )
+            )
+        return rounds, learner.network()
+
+    rounds, network = run("whole", 1)
+    assert [done.samples for done in rounds] == [6000, 12_000, 18_000, 24_000]
+    assert rounds[-1].loss < 0.7 * rounds[0].loss
+    assert run("parts", 2, stop_at=0.6)[0] == rounds[:2]
+    assert run("parts", 2) == (rounds[2:], network)
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"), [("print('uciok')", "but gave 6"), ("exit('no network')", "status 1: no network")]
+)
+def test_a_teacher_that_fails_is_named(code, cause):
+    with pytest.raises(ValueError, match=cause):
+        stream.labelled_samples(SOURCE._replace(teacher=[sys.executable, "-c", code]), "seed", 100, Stop())
+
+
+def test_the_command_grows_a_network_and_can_be_given_more_samples(tmp_path):
+    (tmp_path / "teacher.py").write_text(MATERIALIST)
+    words = [
+        "train",
+        "stream",
+        tmp_path / "run",
+        "--start",
+        STORED / "format-2.nnue",
+        "--deep",
+        "--round",
+        500,
+        "--device",
+        "cpu",
+    ]
+    assert "needs --teacher" in refusal(*words)
+    words += ["--teacher", f'"{sys.executable}" "{tmp_path / "teacher.py"}"']
+    assert output(*words, "--samples", 1000).count(" samples: loss") == 2
+    assert output(*words, "--samples", 1500).startswith("1500 samples: loss")
+    assert read_weights(tmp_path / "run" / "network.nnue")[0] == Shape(64, 8, deep=True)
