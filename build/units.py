@@ -72,14 +72,13 @@ def digest(unit: str) -> str:
 
 
 def tunable_names() -> list[str]:
-    """All but the size of an array, and the values that are copied into one."""
-    names = re.findall(r"^([A-Z_]+) =", TUNABLES.read_text(encoding="utf-8"), re.MULTILINE)
-    return [name for name in names if not name.endswith(("_SLOTS", "_VALUE"))]
+    tunable, _ = TUNABLES.read_text(encoding="utf-8").split("# Not for tuning")
+    return re.findall(r"^([A-Z_]+) =", tunable, re.MULTILINE)
 
 
 def _retune(names: list[str]) -> str:
     settings = "".join(f"    global {name}; {name} = values.get({name!r}, {name})\n" for name in names)
-    return f"def retune(dict values):\n{settings}    fill_reductions()\n"
+    return f"def retune(dict values):\n{settings}    fill_reductions()\nTUNABLE_NAMES = {names}\n"
 
 
 def unit_source(unit: str, *, tunable: bool = False) -> str:

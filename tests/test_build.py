@@ -11,6 +11,7 @@ import units
 from support import ROOT, output, refusal
 
 from coachwhip.engine.core import BUILD, runnable_builds
+from coachwhip.engine.search.tuning import described
 
 BENCH_NODES = 1213528  # a change to this number is a change in play, and needs a match
 
@@ -77,7 +78,9 @@ def test_a_tuning_build_has_variables_but_keeps_its_array_sizes():
     assert units.unit_source("puzzler", tunable=True) == units.unit_source("puzzler")
 
 
-def test_the_tuner_moves_towards_the_winner_and_never_to_a_divisor_of_0():
-    centre = {"A_MARGIN": 100, "B_MARGIN": 100, "C_DIVISOR": 4}
-    after = tune.moved(centre, {"A_MARGIN": 20, "B_MARGIN": -20, "C_DIVISOR": -3}, 2)
-    assert after["A_MARGIN"] > 100 > after["B_MARGIN"] and after["C_DIVISOR"] == 4
+def test_the_tuner_steps_within_each_range():
+    margin, divisor = described("FUTILITY_MARGIN"), described("NULL_MOVE_DEPTH_DIVISOR")
+    after = tune.shifted({"FUTILITY_MARGIN": 100}, {margin: 1, divisor: -1}, 2)
+    assert after == {"FUTILITY_MARGIN": 100 + 2 * margin.step, "NULL_MOVE_DEPTH_DIVISOR": divisor.least}
+    for name, default, least, most, step in map(described, units.tunable_names()):
+        assert least <= default < default + step <= most and (least > 0 or not name.endswith("_DIVISOR"))

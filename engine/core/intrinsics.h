@@ -57,6 +57,14 @@ static CYTHON_INLINE int highest_bit(uint64_t bits) { unsigned long at; _BitScan
 
 #define is_raised(flag) (*(volatile unsigned char *)(flag))
 
+/* Runs Python's signal handlers from a loop without the GIL. What one raises stays set for the caller. */
+static inline int handler_raised(void) {
+    PyGILState_STATE state = PyGILState_Ensure();
+    int failed = PyErr_CheckSignals();
+    PyGILState_Release(state);
+    return failed;
+}
+
 static inline double monotonic_seconds(void) {
 #ifdef _WIN32
     LARGE_INTEGER ticks, frequency;

@@ -1,5 +1,6 @@
 """`Engine`: what lasts from one search to the next."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,12 +19,15 @@ from coachwhip.engine.search.scale import centipawns, pawn_unit
 from coachwhip.engine.search.thinking import Listener, SearchResources, Thinking
 
 if TYPE_CHECKING:
-    from coachwhip.engine.lookup.tablebase import Tablebases
+    from coachwhip.engine.lookup.book import Book
+    from coachwhip.engine.lookup.tablebase import Tablebase
 
 MAX_THREADS = 256
 MAX_LINES = 256
 DEFAULT_HASH_MB = 16
 DEFAULT_OVERHEAD = 0.01
+
+Place = str | os.PathLike[str]
 
 
 def _check_range(name: str, value: int, most: int) -> None:
@@ -34,14 +38,32 @@ def _check_range(name: str, value: int, most: int) -> None:
 class Engine:
     """Searches positions, and remembers what it learnt until `clear`. One search runs at a time."""
 
-    def __init__(self, *, hash_mb: int = DEFAULT_HASH_MB, threads: int = 1, elo: int | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        hash_mb: int = DEFAULT_HASH_MB,
+        threads: int = 1,
+        elo: int | None = None,
+        book: "Book | Place | None" = None,
+        tablebases: "Tablebase | Place | None" = None,
+        network: Place | None = None,
+    ) -> None:
         self.elo = elo  # None for full strength
         self.move_overhead = DEFAULT_OVERHEAD
         self._lock, self._searching = threading.RLock(), False
         self._searchers: list[Searcher] = []
         self._hash_mb = 0
-        self._tablebases: Tablebases | None = None
-        self._network = built_in_network()
+        self._network = read_network(os.fspath(network)) if network else built_in_network()
+        if isinstance(book, str | os.PathLike):
+            from coachwhip.engine.lookup.book import open_book
+
+            book = open_book(book)
+        self._book = book
+        if isinstance(tablebases, str | os.PathLike):
+            from coachwhip.engine.lookup.tablebase import open_tablebase
+
+            tablebases = open_tablebase(tablebases)
+        self._tablebases = tablebases
         self.threads = threads
         self.hash_mb = hash_mb
 
@@ -100,10 +122,10 @@ class Engine:
 
     def open_tablebases(self, folders: str) -> list[str]:
         """Uses the Syzygy tables in these folders from now on, or none for "". Returns what it found."""
-        from coachwhip.engine.lookup.tablebase import Tablebases
+        from coachwhip.engine.lookup.tablebase import Tablebase
 
         with self._idle():
-            self._tablebases = Tablebases(folders) if folders else None
+            self._tablebases = Tablebase(folders) if folders else None
             self.clear()
             return self.take_remarks()
 
@@ -139,17 +161,21 @@ class Engine:
         Given `ponderhit`, the search runs on the opponent's time: its clock starts when that is set.
         """
         _check_range("the number of lines", lines, MAX_LINES)
+        limits.check()
         if stop is None and limits.is_endless():
             raise ValueError("a search needs a limit or a stop signal")
         legal = position.legal_moves
         moves = [move for move in legal if move in limits.root_moves] if limits.root_moves else list(legal)
         if legal and not moves:
             raise ValueError("none of the moves to search is legal")
-        if not moves:
-            over = Line((), -MATE if position.is_check() else 0)
+        known = None if moves else Line((), -MATE if position.is_check() else 0)
+        to_play = lines == 1 and limits.mate is None and not limits.root_moves and not limits.is_endless()
+        if moves and to_play and self._book is not None and (move := self._book.choose(position)):
+            known = Line((move,), 0)
+        if known:
             if on_lines:
-                on_lines([over])
-            return over
+                on_lines([known])
+            return known
         with self._idle():
             if self.elo is None:
                 resources = SearchResources(

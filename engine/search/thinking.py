@@ -11,14 +11,14 @@ from coachwhip.engine.core.rules.constants import MATE, MAX_DEPTH
 from coachwhip.engine.core.search import tunables
 from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.stop import Stop
-from coachwhip.engine.search.deepening import Deepening
+from coachwhip.engine.search.deepening import Deepening, Variation
 from coachwhip.engine.search.handicap import Handicap
 from coachwhip.engine.search.limits import Limits, budget, difficulty
-from coachwhip.engine.search.line import Line
+from coachwhip.engine.search.line import Line, mate_distance
 from coachwhip.engine.search.scale import centipawns, pawn_unit
 
 if TYPE_CHECKING:
-    from coachwhip.engine.lookup.tablebase import RootMove, Tablebases
+    from coachwhip.engine.lookup.tablebase import RootMove, Tablebase
 
 NO_NODE_LIMIT = 1 << 62
 QUIET_SECONDS = 3.0  # scores that miss their window are reported only after this long
@@ -29,7 +29,7 @@ Listener = Callable[[list[Line]], object]
 class SearchResources(NamedTuple):
     searchers: list[Searcher]  # one for each thread
     table: HashTable
-    tablebases: "Tablebases | None"
+    tablebases: "Tablebase | None"
     handicap: Handicap | None
     overhead: float
 
@@ -76,13 +76,18 @@ class Thinking:
             searcher.begin(self.table, flag, nodes // len(self.searchers), deadline)
             if self.limits.mate is not None:
                 searcher.seek_mate()
+        if threading.current_thread() is threading.main_thread():
+            main.searcher.hear_signals()
         if line_count == 1:
             main.on_failure = self._report_failure
-        with self._helping(helpers, finished), (ponderhit or Stop()).calling(self._start_clock):
-            self._deepen(main)
-        lines = main.lines or [Line((max(moves, key=lambda move: ranks.get(move, 0)),), 0)]
+        with (
+            self._helping(helpers, finished) as call_for_help,
+            (ponderhit or Stop()).calling(self._start_clock),
+        ):
+            self._deepen(main, call_for_help)
+        lines = main.lines or [Variation((max(moves, key=lambda move: ranks.get(move, 0)),), 0)]
         for line in (line for helper in helpers if line_count == 1 for line in helper.lines):
-            if line.depth > lines[0].depth and line.score > lines[0].score:
+            if line.depth > lines[0].depth and line.value > lines[0].value:
                 lines = [line]
         return self._report(lines)[0]
 
@@ -95,27 +100,38 @@ class Thinking:
             searcher.consult(self.tablebases.results if self.tablebases and not by_distance else None)
         return {move: known.rank for move, known in self.known.items()}
 
-    def _shown_score(self, line: Line) -> int:
+    def _shown_score(self, line: Variation) -> int:
         known = self.known.get(line.moves[0])
-        if known and line.mate is None and known.score is not None:
+        if known and mate_distance(line.value) is None and known.score is not None:
             return known.score
-        return centipawns(line.score, self.unit)
+        return centipawns(line.value, self.unit)
 
     @contextmanager
-    def _helping(self, helpers: list[Deepening], finished: bytearray) -> Iterator[None]:
-        started = []
-        try:
+    def _helping(self, helpers: list[Deepening], finished: bytearray) -> Iterator[Callable[[], None]]:
+        """Gives the call that starts the helpers. They wait for the last, which they would slow."""
+        started, all_started = [], threading.Event()
+
+        def work(helper: Deepening) -> None:
+            all_started.wait()
+            if not finished[0]:
+                list(helper.depths(self.last_depth))
+
+        def start() -> None:
             for helper in helpers:
-                thread = threading.Thread(target=list, args=(helper.depths(MAX_DEPTH),), daemon=True)
-                thread.start()
-                started.append(thread)
                 if self.stop.is_set() or (
                     not self.pondering and clock() - self.started > self.budget.hard / 4
                 ):
-                    break  # with more threads than cores, even starting them takes long
-            yield
+                    break
+                thread = threading.Thread(target=work, args=(helper,), daemon=True)
+                thread.start()
+                started.append(thread)
+            all_started.set()
+
+        try:
+            yield start
         finally:
             finished[0] = 1
+            all_started.set()
             for thread in started:
                 thread.join()
 
@@ -124,39 +140,44 @@ class Thinking:
         self.pondering = False
         self.searchers[0].set_deadline(0.0 if self.satisfied else clock() + self.budget.hard)
 
-    def _deepen(self, main: Deepening) -> None:
+    def _deepen(self, main: Deepening, call_for_help: Callable[[], None]) -> None:
         stable = 0
-        earlier: Line | None = None
+        earlier: Variation | None = None
         average = 0.0
         for depth in main.depths(self.last_depth):
             best = main.lines[0]
             stable = stable + 1 if earlier and earlier.moves[0] == best.moves[0] else 0
-            drop = round(average - best.score) if earlier else 0
-            earlier, average = best, (2 * average + best.score) / 3 if earlier else best.score
+            drop = round(average - best.value) if earlier else 0
+            earlier, average = (
+                best,
+                average + (best.value - average) / (tunables.SCORE_MEMORY if earlier else 1),
+            )
             self.satisfied = self._is_enough(main, stable, drop)
             if depth == self.last_depth or (self.satisfied and not self.pondering):
                 return
             if self.listener:
                 self._report(main.lines)
+            if depth == 1:
+                call_for_help()
 
     def _is_enough(self, main: Deepening, stable: int, drop: int) -> bool:
         best, limits = main.lines[0], self.limits
-        if limits.mate is not None and 0 < (best.mate or 0) <= limits.mate:
+        if limits.mate is not None and 0 < (mate_distance(best.value) or 0) <= limits.mate:
             return True
         if limits.clock is None:
             return False
         if len(main.moves) == 1 and best.depth >= tunables.FORCED_MOVE_DEPTH:
             return True
-        if best.depth >= MATE - abs(best.score) + tunables.MATE_CONFIRMATION_PLIES:
+        if best.depth >= MATE - abs(best.value) + tunables.MATE_CONFIRMATION_PLIES:
             return True
         effort = main.searcher.effort(best.moves[0]) / max(main.searcher.nodes, 1)
         return clock() - self.started >= self.budget.soft * difficulty(effort, stable, drop)
 
-    def _report_failure(self, line: Line) -> None:
+    def _report_failure(self, line: Variation) -> None:
         if clock() - self.started > QUIET_SECONDS:
             self._report([line])
 
-    def _report(self, lines: list[Line]) -> list[Line]:
+    def _report(self, lines: list[Variation]) -> list[Line]:
         totals = (
             sum(searcher.nodes for searcher in self.searchers),
             clock() - self.started,

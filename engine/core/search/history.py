@@ -13,6 +13,7 @@ if not cython.compiled:
         CORRECTION_LIMIT,
         CORRECTION_MAX_STEP,
         CORRECTION_SLOTS,
+        FAR_CONTINUATION_DIVISOR,
         HISTORY_BLAME_PERCENT,
         HISTORY_CAP,
         HISTORY_LIMIT,
@@ -68,7 +69,9 @@ def quiet_history(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> cython.
     board: BoardRef = cython.address(frame.board)
     slot = piece_square(board, move)
     in_context = (
-        frame[-1].continuation[slot] + frame[-2].continuation[slot] + frame[-4].continuation[slot] // 2
+        frame[-1].continuation[slot]
+        + frame[-2].continuation[slot]
+        + frame[-4].continuation[slot] // FAR_CONTINUATION_DIVISOR
     )
     return quiet_entry(worker, board, move)[0] + in_context
 

@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from ..intrinsics import is_raised, lowest_bit, monotonic_seconds, prefetch
+    from ..intrinsics import handler_raised, is_raised, lowest_bit, monotonic_seconds, prefetch
     from ..nnue.accumulator import enter_ply, prefetch_rows
     from ..rules.attacks import piece_attacks
     from ..rules.board import encode_move, is_dead, kind_at, occupancy
@@ -13,7 +13,7 @@ if not cython.compiled:
     from ..rules.types import BoardRef, MoveCode, Score
     from .history import correction_entry, piece_square
     from .table import bucket_for
-    from .tunables import NODES_BETWEEN_POLLS
+    from .tunables import NODES_BETWEEN_POLLS, SIGNAL_POLL_MS
     from .types import CORRECTION_GROUPS, FrameRef, WorkerRef
 
 
@@ -21,8 +21,11 @@ if not cython.compiled:
 @cython.nogil
 def poll_limits(worker: WorkerRef) -> cython.void:
     worker.next_poll = min(worker.nodes + NODES_BETWEEN_POLLS, worker.node_limit)
-    if worker.nodes >= worker.node_limit or is_raised(worker.stop) or monotonic_seconds() >= worker.deadline:
+    now = monotonic_seconds()
+    if worker.nodes >= worker.node_limit or is_raised(worker.stop) or now >= worker.deadline:
         worker.stopped = True
+    elif now >= worker.next_signal_poll and not worker.stopped:
+        worker.next_signal_poll, worker.stopped = now + SIGNAL_POLL_MS * 0.001, handler_raised()
 
 
 @cython.cfunc

@@ -36,6 +36,7 @@ if not cython.compiled:
         REFUTATION_CUT_NODE_PERCENT,
         REFUTATION_SURPRISE_MARGIN,
         REFUTATION_SURPRISE_PERCENT,
+        TABLE_CUTOFF_PERCENT,
         TABLE_TRUST_CLOCK,
         TABLEBASE_DEPTH_BONUS,
     )
@@ -75,7 +76,9 @@ def table_decides(node: NodeRef) -> cython.bint:
     if node.is_pv or node.excluded or found.depth < node.depth or not settles(found, node.beta):
         return False
     if found.score >= node.beta and found.move != NO_MOVE and not is_noisy(node.board, found.move):
-        credit_move(node.worker, node.frame, found.move, history_bonus(node.depth) // 2)
+        credit_move(
+            node.worker, node.frame, found.move, history_bonus(node.depth) * TABLE_CUTOFF_PERCENT // 100
+        )
     node.best = found.score
     return node.board.halfmove_clock < TABLE_TRUST_CLOCK
 

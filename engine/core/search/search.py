@@ -22,10 +22,15 @@ if not cython.compiled:
     )
     from .picker import next_move, start_picking
     from .quiescence import quiesce
-    from .selectivity import is_hopeless, late_move_reduction, low_depth_singular
+    from .selectivity import (
+        is_hopeless,
+        late_move_reduction,
+        low_depth_singular,
+        may_be_singular,
+        singular_extension,
+    )
     from .tunables import (
         DEEPER_MARGIN,
-        DOUBLE_EXTENSION_MARGIN,
         IIR_MIN_DEPTH,
         NULL_MOVE_DEPTH_DIVISOR,
         NULL_MOVE_MARGIN,
@@ -35,9 +40,11 @@ if not cython.compiled:
         NULL_MOVE_SLACK,
         NULL_MOVE_SURPLUS_DIVISOR,
         NULL_MOVE_VERIFY_DEPTH,
+        NULL_MOVE_VERIFY_PERCENT,
         PROBCUT_MARGIN,
         PROBCUT_MIN_DEPTH,
         PROBCUT_REDUCTION,
+        REDUCTION_MIN_DEPTH,
         REVERSE_FUTILITY_COMPLEXITY_PERCENT,
         REVERSE_FUTILITY_IMPROVING,
         REVERSE_FUTILITY_MARGIN,
@@ -45,9 +52,6 @@ if not cython.compiled:
         SECOND_LOOK_PERCENT,
         SHALLOWER_MARGIN,
         SINGULAR_MARGIN_SIXTEENTHS,
-        SINGULAR_MIN_DEPTH,
-        SINGULAR_TABLE_SLACK,
-        TRIPLE_EXTENSION_MARGIN,
     )
     from .types import BAD_NOISY, FrameRef, Node, NodeRef, PickerRef, WorkerRef
 
@@ -82,8 +86,9 @@ def search(
         return node.best
     assess(node)
     hindsight(node)
-    if may_guess(node) and (reverse_futility_cuts(node) or null_move_cuts(node) or probcut_cuts(node)):
-        return node.best
+    guess = guessed_cutoff(node) if may_guess(node) else NO_SCORE
+    if guess != NO_SCORE:
+        return guess
     if node.tt.move == NO_MOVE and depth >= IIR_MIN_DEPTH and (node.is_pv or cut_node):
         node.depth -= 1
     return conclude(node) if search_moves(node) else node.best
@@ -112,9 +117,12 @@ def search_moves(node: NodeRef) -> cython.bint:
             continue
         depth: Depth = node.depth - 1
         if may_be_singular(node, move):
-            depth += singular_extension(node, move)
-            if node.best >= node.beta:
+            bar: Score = node.tt.score - SINGULAR_MARGIN_SIXTEENTHS * node.depth // 16
+            others = search(worker, frame, (node.depth - 1) // 2, bar - 1, bar, node.cut_node, move)
+            if others >= bar >= node.beta and not node.is_pv:
+                node.best = bar  # multi-cut: a second move reaches beta too
                 return False
+            depth += singular_extension(node, move, bar - others)
         elif low_depth_singular(node, move):
             depth += 1
         nodes_before = worker.nodes
@@ -136,7 +144,7 @@ def search_move(
     """All but the first move must first beat alpha in a null window, late ones also at a reduced depth."""
     worker, child = node.worker, play(node.worker, node.frame, move)
     score: Score = INFINITE_SCORE
-    if node.depth >= 2 and node.moves_seen > 1 + node.is_pv:
+    if node.depth >= REDUCTION_MIN_DEPTH and node.moves_seen > 1 + node.is_pv:
         reduced: Depth = max(1, min(depth - late_move_reduction(node, noisy, history), depth))
         node.frame.reduction = depth - reduced
         score = -null_window(worker, child, reduced, -node.alpha, True)
@@ -179,52 +187,62 @@ def may_guess(node: NodeRef) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def reverse_futility_cuts(node: NodeRef) -> cython.bint:
-    """Reverse futility."""
-    node.best = (node.estimate + node.beta) // 2
-    margin: Score = REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
-    margin = max(margin + node.complexity * REVERSE_FUTILITY_COMPLEXITY_PERCENT // 100, 0)
-    return node.depth <= REVERSE_FUTILITY_MAX_DEPTH and node.estimate - margin >= node.beta
+def guessed_cutoff(node: NodeRef) -> Score:
+    """A score at or above beta, or NO_SCORE. So is the result of each of the three ways to find one."""
+    score = reverse_futility(node)
+    if score == NO_SCORE:
+        score = null_move(node)
+    return probcut(node) if score == NO_SCORE else score
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def null_move_cuts(node: NodeRef) -> cython.bint:
-    """The null move. Against zugzwang it needs pieces, and at great depth a search that bears it out."""
+def reverse_futility(node: NodeRef) -> Score:
+    margin: Score = REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
+    margin = max(margin + node.complexity * REVERSE_FUTILITY_COMPLEXITY_PERCENT // 100, 0)
+    if node.depth > REVERSE_FUTILITY_MAX_DEPTH or node.estimate - margin < node.beta:
+        return NO_SCORE
+    return (node.estimate + node.beta) // 2
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def null_move(node: NodeRef) -> Score:
+    """Against zugzwang it needs pieces, and at great depth a search that bears it out."""
     worker, frame = node.worker, node.frame
     if frame[-1].move == NO_MOVE or node.depth < NULL_MOVE_MIN_DEPTH or node.estimate < node.beta:
-        return False
+        return NO_SCORE
     if frame.static + NULL_MOVE_SLACK * node.depth < node.beta + NULL_MOVE_MARGIN:
-        return False
+        return NO_SCORE
     if not has_pieces(node.board, node.board.turn):
-        return False
+        return NO_SCORE
     depth: Depth = node.depth - NULL_MOVE_REDUCTION - node.depth // NULL_MOVE_DEPTH_DIVISOR
     depth -= min((node.estimate - node.beta) // NULL_MOVE_SURPLUS_DIVISOR, NULL_MOVE_MAX_SURPLUS_PLIES)
     score = -null_window(worker, play(worker, frame, NO_MOVE), depth, -node.alpha, not node.cut_node)
-    node.best = node.beta if is_proven(score) else score
+    guess: Score = node.beta if is_proven(score) else score
     if score >= node.beta and node.depth >= NULL_MOVE_VERIFY_DEPTH and not worker.no_guess_before:
-        worker.no_guess_before = frame.ply + 3 * depth // 4 + 1
+        worker.no_guess_before = frame.ply + depth * NULL_MOVE_VERIFY_PERCENT // 100 + 1
         score = null_window(worker, frame, depth, node.beta, False)
         worker.no_guess_before = 0
-    return score >= node.beta
+    return guess if score >= node.beta else NO_SCORE
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def probcut_cuts(node: NodeRef) -> cython.bint:
-    """ProbCut."""
+def probcut(node: NodeRef) -> Score:
     worker, frame = node.worker, node.frame
     target: Score = node.beta + PROBCUT_MARGIN
     if node.depth < PROBCUT_MIN_DEPTH or (node.tt.score != NO_SCORE and node.tt.score < target):
-        return False
+        return NO_SCORE
     picker: PickerRef = cython.address(frame.pickers[0])
     start_picking(picker, NO_MOVE, NO_MOVE, True)
     while True:
         move = next_move(picker, worker, frame)
         if move == NO_MOVE or picker.stage == BAD_NOISY:
-            return False
+            return NO_SCORE
         if see_at_least(node.board, move, target - frame.static):
             child, depth = play(worker, frame, move), node.depth - PROBCUT_REDUCTION
             node.best = -null_window(worker, child, 0, 1 - target, False)
@@ -232,35 +250,4 @@ def probcut_cuts(node: NodeRef) -> cython.bint:
                 node.best = -null_window(worker, child, depth, 1 - target, not node.cut_node)
             if node.best >= target and not worker.stopped:
                 remember(node, move, depth + 1, LOWER_BOUND)
-                return True
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def may_be_singular(node: NodeRef, move: MoveCode) -> cython.bint:
-    found = cython.address(node.tt)
-    if (
-        move != found.move
-        or node.depth < SINGULAR_MIN_DEPTH
-        or not 0 < node.frame.ply < 2 * node.worker.root_depth
-    ):
-        return False
-    trusted: cython.bint = found.bound & LOWER_BOUND and found.depth >= node.depth - SINGULAR_TABLE_SLACK
-    return trusted and not node.excluded and not is_proven(found.score)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def singular_extension(node: NodeRef, move: MoveCode) -> Depth:
-    """The plies to add to the table's move. If another move reaches beta too, `node.best` gets its score."""
-    bar: Score = node.tt.score - SINGULAR_MARGIN_SIXTEENTHS * node.depth // 16
-    others = search(node.worker, node.frame, (node.depth - 1) // 2, bar - 1, bar, node.cut_node, move)
-    if others < bar:
-        if node.is_pv or others >= bar - DOUBLE_EXTENSION_MARGIN:
-            return 1
-        return 3 if others < bar - TRIPLE_EXTENSION_MARGIN and not is_noisy(node.board, move) else 2
-    if bar >= node.beta and not node.is_pv:
-        node.best = bar
-    return -2 if node.tt.score >= node.beta or node.cut_node else 0
+                return node.best

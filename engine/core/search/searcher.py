@@ -24,6 +24,12 @@ def clock() -> float:
     return monotonic_seconds()
 
 
+@cython.cfunc
+@cython.exceptval(check=True)
+def raise_if_interrupted() -> cython.void:
+    """Does nothing, but after this call Cython looks for an exception that `handler_raised` has left."""
+
+
 @cython.final
 @cython.cclass
 class Searcher:
@@ -73,13 +79,17 @@ class Searcher:
         worker.nodes = worker.tablebase_hits = 0
         worker.next_poll = NODES_BETWEEN_POLLS  # whatever the limits, that much is granted to depth 1
         worker.node_limit, worker.deadline, worker.stopped = node_limit, deadline, False
-        worker.no_guess_before = 0
+        worker.no_guess_before, worker.next_signal_poll = 0, float("inf")
         for slot in range(4096):
             worker.root_nodes[slot] = 0
 
     def seek_mate(self) -> None:
         """After `begin`: does without the guesses that hide a sacrifice or a zugzwang."""
         self.worker.no_guess_before = MAX_PLY
+
+    def hear_signals(self) -> None:
+        """After `begin`, on the main thread: `search` raises what a signal's handler raises."""
+        self.worker.next_signal_poll = 0
 
     def consult(self, tablebases: ResultTables | None) -> None:
         self.tablebases = tablebases
@@ -114,10 +124,11 @@ class Searcher:
         ):
             raise ValueError("a search needs a table, root moves and an open window")
         self.worker.root_depth, self.worker.selective_depth = depth, 0
-        if depth > 1:
-            poll_limits(self.worker)
         with cython.nogil:
+            if depth > 1:
+                poll_limits(self.worker)
             score = search(self.worker, self.root, max(depth, 1), alpha, beta, False, NO_MOVE)
+        raise_if_interrupted()
         return score
 
     def principal_variation(self) -> list[Move]:

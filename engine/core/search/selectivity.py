@@ -1,4 +1,4 @@
-"""Which moves get less than a full search: none at all, or a reduced one."""
+"""How deep a move is searched: not at all, reduced or extended."""
 
 import math
 
@@ -10,8 +10,11 @@ if not cython.compiled:
     from ..rules.exchange import gain_of, see_at_least
     from ..rules.types import Depth, MoveCode, Score
     from .handicap import overlooks
+    from .line import is_proven
     from .tunables import (
+        DOUBLE_EXTENSION_MARGIN,
         EASY_CHILDREN_CUTOFFS,
+        EXTENSION_REACH,
         FUTILITY_BASE,
         FUTILITY_MARGIN,
         FUTILITY_MAX_DEPTH,
@@ -22,6 +25,7 @@ if not cython.compiled:
         LATE_MOVE_IMPROVING_PERCENT,
         LATE_MOVE_PERCENT,
         LOW_DEPTH_SINGULAR_MARGIN,
+        NEGATIVE_EXTENSION,
         NOISY_EXCHANGE_MARGIN,
         NOISY_FUTILITY_MARGIN,
         NOISY_FUTILITY_MAX_DEPTH,
@@ -42,6 +46,8 @@ if not cython.compiled:
         REDUCTION_NOT_IMPROVING,
         REDUCTION_UNIT,
         SINGULAR_MIN_DEPTH,
+        SINGULAR_TABLE_SLACK,
+        TRIPLE_EXTENSION_MARGIN,
     )
     from .types import GOOD_NOISY, NodeRef, PickerRef, Reductions
 
@@ -98,11 +104,42 @@ def late_move_reduction(node: NodeRef, noisy: cython.bint, history: cython.int) 
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def may_extend(node: NodeRef) -> cython.bint:
+    """Extensions end at some distance from the root, so that no line grows without bound."""
+    return 0 < node.frame.ply < EXTENSION_REACH * node.worker.root_depth
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def may_be_singular(node: NodeRef, move: MoveCode) -> cython.bint:
+    found = cython.address(node.tt)
+    if move != found.move or node.depth < SINGULAR_MIN_DEPTH or not may_extend(node):
+        return False
+    trusted: cython.bint = found.bound & LOWER_BOUND and found.depth >= node.depth - SINGULAR_TABLE_SLACK
+    return trusted and not node.excluded and not is_proven(found.score)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def singular_extension(node: NodeRef, move: MoveCode, shortfall: Score) -> Depth:
+    """The plies to add to the table's move, if the best other one falls this far short of the bar."""
+    if shortfall <= 0:
+        return -NEGATIVE_EXTENSION if node.tt.score >= node.beta or node.cut_node else 0
+    if node.is_pv or shortfall <= DOUBLE_EXTENSION_MARGIN:
+        return 1
+    return 3 if shortfall > TRIPLE_EXTENSION_MARGIN and not is_noisy(node.board, move) else 2
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def low_depth_singular(node: NodeRef, move: MoveCode) -> cython.bint:
     """Too shallow to test for a singular move: the table's has cut off, though the evaluation is too low."""
     if move != node.tt.move or not node.cut_node or node.depth >= SINGULAR_MIN_DEPTH:
         return False
-    if node.tt.bound != LOWER_BOUND or node.frame.ply >= 2 * node.worker.root_depth:
+    if node.tt.bound != LOWER_BOUND or not may_extend(node):
         return False
     return node.frame.static <= node.alpha - LOW_DEPTH_SINGULAR_MARGIN
 

@@ -11,7 +11,7 @@ if not cython.compiled:
     from ..rules.constants import EXACT_BOUND, LEAST_WIN, LOWER_BOUND, NO_MOVE, NO_SCORE, UPPER_BOUND
     from ..rules.movegen import is_legal_code
     from ..rules.types import BoardRef, Depth, Key, MoveCode, Score
-    from .tunables import TABLE_AGE_WEIGHT, TABLE_KEEP_SLACK
+    from .tunables import TABLE_AGE_WEIGHT, TABLE_KEEP_PV_SLACK, TABLE_KEEP_SLACK
     from .types import BUCKET_ENTRIES, Bucket, Buckets, EntryRef, Table, TableEntry, TableRef
 
 
@@ -95,7 +95,7 @@ def store(
     same: cython.bint = entry.key == key & 0xFFFF
     if move != NO_MOVE or not same:
         entry.move = move
-    is_deeper: cython.bint = entry.depth > depth + TABLE_KEEP_SLACK + 2 * found.was_pv
+    is_deeper: cython.bint = entry.depth > depth + TABLE_KEEP_SLACK + TABLE_KEEP_PV_SLACK * found.was_pv
     if not (same and is_deeper and bound != EXACT_BOUND and searches_since(table, entry) == 0):
         entry.key, entry.score, entry.static, entry.depth = key & 0xFFFF, score, static, depth + 1
         entry.flags = bound | (4 if found.was_pv else 0) | table.age << 3

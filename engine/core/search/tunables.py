@@ -5,7 +5,8 @@
 # Aspiration: an iteration starts with a window round the last score, and widens it when it fails.
 ASPIRATION_MIN_DEPTH = 4
 ASPIRATION_WINDOW = 18
-ASPIRATION_GROWTH_PERCENT = 145
+ASPIRATION_GROWTH_PERCENT = 45
+ASPIRATION_MAX_SHORTENING = 3  # a move that keeps beating the window is confirmed a ply less deep each time
 
 GAIN_PERCENT = 274  # of a captured man's value in an exchange: at most what it adds to the evaluation
 
@@ -23,6 +24,7 @@ NULL_MOVE_DEPTH_DIVISOR = 3
 NULL_MOVE_SURPLUS_DIVISOR = 193
 NULL_MOVE_MAX_SURPLUS_PLIES = 3
 NULL_MOVE_VERIFY_DEPTH = 14
+NULL_MOVE_VERIFY_PERCENT = 75  # of the plies of that search go without guesses
 
 # ProbCut: a capture that beats beta by a margin in a shallow search would beat it in the full one.
 PROBCUT_MIN_DEPTH = 5
@@ -56,9 +58,11 @@ SINGULAR_MARGIN_SIXTEENTHS = 22  # times the depth
 DOUBLE_EXTENSION_MARGIN = 20
 TRIPLE_EXTENSION_MARGIN = 100
 LOW_DEPTH_SINGULAR_MARGIN = 26
+NEGATIVE_EXTENSION = 2
+EXTENSION_REACH = 2  # times the root's depth
 
 # Late move reductions, in 1024ths of a ply: BASE + SLOPE * ln(depth) * ln(move number), then the rest.
-REDUCTION_UNIT = 1024
+REDUCTION_MIN_DEPTH = 2
 QUIET_REDUCTION_BASE = 1131
 QUIET_REDUCTION_SLOPE = 420
 NOISY_REDUCTION_BASE = 235
@@ -82,13 +86,14 @@ HINDSIGHT_DEEPER_REDUCTION = 3
 HINDSIGHT_DEEPER_SWING = 0
 HINDSIGHT_SHALLOWER_SWING = 144
 
-# History: a cutoff at depth d is worth min(SLOPE * d - OFFSET, CAP), and entries stay within LIMIT.
-HISTORY_LIMIT = 16384
+# History: a cutoff at depth d is worth min(SLOPE * d - OFFSET, CAP).
 HISTORY_SLOPE = 474
 HISTORY_OFFSET = 130
 HISTORY_CAP = 2100
 HISTORY_SURPRISE_MARGIN = 70  # a cutoff this far above beta counts as a ply deeper
 HISTORY_BLAME_PERCENT = 144  # for the moves that failed before it
+TABLE_CUTOFF_PERCENT = 50  # for the move of an entry that cuts off
+FAR_CONTINUATION_DIVISOR = 2  # for the history that follows on the move four plies back
 SECOND_LOOK_PERCENT = 60  # for a reduced move that holds up at full depth
 REFUTATION_CUT_NODE_PERCENT = 50
 REFUTATION_SURPRISE_PERCENT = 51
@@ -101,8 +106,6 @@ VICTIM_ORDER_WEIGHT = 16
 GOOD_CAPTURE_HISTORY_DIVISOR = 48
 
 # Correction history: how far searches have fallen from the evaluation in positions with the same men.
-CORRECTION_SLOTS = 16384
-CORRECTION_LIMIT = 1024
 CORRECTION_MAX_STEP = 256
 CORRECTION_DEPTH_DIVISOR = 8
 PAWN_CORRECTION_WEIGHT = 44
@@ -111,11 +114,32 @@ MOVES_CORRECTION_WEIGHT = 31
 CORRECTION_DIVISOR = 595
 
 FADE_PLIES = 220  # the evaluation would reach 0 after this many plies without a capture or pawn move
-TABLE_TRUST_CLOCK = 90  # past this halfmove clock, stored scores may ignore the fifty-move rule
 TABLE_AGE_WEIGHT = 4  # plies of depth that one search of age costs an entry
 TABLE_KEEP_SLACK = 4
+TABLE_KEEP_PV_SLACK = 2
+
+
+# The clock. A move's share is the time left, with the increments to come, over the horizon.
+CLOCK_HORIZON = 22
+SOFT_LIMIT_PERCENT = 75
+HARD_LIMIT_SHARES = 4
+NODE_SHARE_BASE_PERCENT = 62
+NODE_SHARE_SLOPE_PERCENT = 160
+STABLE_PERCENT = 76
+UNSTABLE_EXTRA_PERCENT = 80
+MAX_RELIEF_PERCENT = 12
+MAX_WORRY_PERCENT = 45
+SCORE_MEMORY = 3  # depths over which the score is averaged, to see it fall
+
+# Not for tuning: sizes, units, safeguards, and what no match between equals can judge.
+REDUCTION_UNIT = 1024
+HISTORY_LIMIT = 16384
+CORRECTION_SLOTS = 16384
+CORRECTION_LIMIT = 1024
+TABLE_TRUST_CLOCK = 90  # past this halfmove clock, stored scores may ignore the fifty-move rule
 TABLEBASE_DEPTH_BONUS = 6  # a probe is stored as if searched this much deeper
 NODES_BETWEEN_POLLS = 1024
+SIGNAL_POLL_MS = 20
 
 # A weakened engine: how likely a move is to be overlooked, relative to the level's `oversight`.
 OVERSIGHT_NOISY = 1
@@ -124,17 +148,10 @@ OVERSIGHT_BACKWARDS = 2
 OVERSIGHT_LONG = 1
 OVERSIGHT_LONG_SQUARES = 4
 
-# The clock. A move's share is the time left, with the increments to come, over the horizon.
-CLOCK_HORIZON = 22
-SOFT_LIMIT_PERCENT = 75
-HARD_LIMIT_SHARES = 4
 HARD_LIMIT_PERCENT = 70  # of the clock, at most
-NODE_SHARE_BASE_PERCENT = 62
-NODE_SHARE_SLOPE_PERCENT = 160
-STABLE_PERCENT = 76
-UNSTABLE_EXTRA_PERCENT = 80
-MAX_RELIEF_PERCENT = 12
-MAX_WORRY_PERCENT = 45
+CLOCK_RESERVE_MS = 60  # never planned for, so that a stall of the machine loses no game
+MOVE_COST_MS = 3  # the least that a move takes off the clock. With less increment than that...
+THRIFT_SECONDS = 6  # ...shares are halved when this much is left, and shrink faster from there
 FORCED_MOVE_DEPTH = 4  # enough to name a reply to ponder on
 MATE_CONFIRMATION_PLIES = 12  # on the clock, a mate is played once the search is this much deeper
 MATE_SEARCH_PLIES_A_MOVE = 6  # `go mate N` gives up at this many times N + 1

@@ -134,6 +134,7 @@ class Worker(Struct):
     stop: cython.p_void
     stopped: cython.bint
     deadline: cython.double
+    next_signal_poll: cython.double  # never, but on the main thread
     nodes: Count
     node_limit: Count
     next_poll: Count

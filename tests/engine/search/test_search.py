@@ -1,14 +1,18 @@
 import random
+import subprocess
+import sys
 import threading
 
 import chess
 import pytest
-from support import KIWIPETE, TRICKY, random_boards
+from support import KIWIPETE, PATIENCE, STORED, TRICKY, data, random_boards
 
 from coachwhip.engine import Engine, Limits, Move, Position, Stop
 from coachwhip.engine.search.handicap import MAX_ELO, MIN_ELO, handicap
 from coachwhip.engine.search.limits import budget
 from coachwhip.engine.search.scale import win_draw_loss
+
+QUEENS = "knqqqqqq/nnqqqqqq/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/QQQQQQNN/QQQQQQNK w"
 
 
 def played(fen, line):
@@ -85,7 +89,7 @@ def test_a_signal_from_another_thread_ends_an_endless_search():
 
 
 def test_a_board_full_of_queens_is_searched_within_its_limit():
-    position = Position("knqqqqqq/nnqqqqqq/qqqqqqqq/qqqqqqqq/QQQQQQQQ/QQQQQQQQ/QQQQQQNN/QQQQQQNK w")
+    position = Position(QUEENS)
     assert Engine().search(position, Limits(nodes=50_000)).move in position.legal_moves
 
 
@@ -138,3 +142,58 @@ def test_a_higher_rating_never_has_a_bigger_handicap():
     nodes, oversights, misjudgements = zip(*map(handicap, range(MIN_ELO, MAX_ELO + 1, 10)), strict=True)
     assert list(nodes) == sorted(nodes)
     assert all(list(errors) == sorted(errors, reverse=True) for errors in (oversights, misjudgements))
+
+
+def test_300_moves_fit_into_two_seconds_with_a_reserve_left():
+    clock = 2.0
+    for _ in range(300):
+        soft, hard = budget(Limits(clock=clock), 0.01)
+        assert clock - hard > 0.04
+        clock -= min(1.5 * soft, hard) + 0.002
+
+
+@pytest.mark.parametrize("name", ["depth", "nodes", "time", "clock", "increment"])
+def test_limits_refuse_nan(name):
+    with pytest.raises(ValueError, match=f"{name} is NaN"):
+        Limits(**{name: float("nan")})
+    with pytest.raises(ValueError, match=f"{name} is NaN"):
+        Engine().search(Position(), Limits(depth=1)._replace(**{name: float("nan")}))
+
+
+def test_ctrl_c_ends_a_search_in_the_middle_of_a_depth():
+    """One depth of this position takes very long."""
+    code = f"""
+import signal, threading
+from coachwhip.engine import Engine, Limits, Position
+engine = Engine(threads=2)
+threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+try:
+    engine.search(Position({QUEENS!r}), Limits(depth=60))
+except KeyboardInterrupt:
+    print("interrupted", engine.search(Position("k7/8/1K6/8/8/8/8/7R w"), Limits(depth=2)).move)
+"""
+    done = subprocess.run(
+        [sys.executable, "-P", "-c", code], capture_output=True, text=True, timeout=PATIENCE
+    )
+    assert done.stdout == "interrupted h1h8\n", done.stderr
+
+
+def test_the_first_depth_starts_no_thread():
+    counts = []
+    Engine(threads=8).search(
+        Position(), Limits(depth=1), on_lines=lambda _: counts.append(threading.active_count())
+    )
+    assert counts == [threading.active_count()]
+
+
+def test_an_engine_takes_a_network():
+    assert Engine(network=STORED / "format-1.nnue").evaluate(Position(KIWIPETE)) != Engine().evaluate(
+        Position(KIWIPETE)
+    )
+
+
+def test_an_engine_takes_a_public_book_and_tablebases():
+    engine = Engine(book=data("polyglot/8moves.bin"), tablebases=data("syzygy/5"))
+    assert engine.search(Position(), Limits(depth=5)).nodes == 0
+    assert len(engine.best_lines(Position(), Limits(depth=2), 3)) == 3
+    assert engine.search(Position("4k3/8/2n5/8/1p6/2BN4/8/4K3 w"), Limits(depth=3)).tablebase_hits

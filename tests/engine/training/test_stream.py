@@ -20,7 +20,7 @@ while sample := sys.stdin.buffer.read(32):
     score = sum([0, 100, 300, 300, 500, 900, 0][code // 2] * (1 if code % 2 == sample[26] else -1) for code in codes)
     sys.stdout.buffer.write(struct.pack("<h", score))
 """
-SOURCE = stream.Source([sys.executable, "-c", MATERIALIST], [], 2, 12)
+SOURCE = stream.Source([sys.executable, "-c", MATERIALIST], [], 1, 3)
 
 
 def boards(samples):
@@ -35,10 +35,10 @@ def boards(samples):
 
 
 def test_the_samples_are_quiet_positions_of_every_phase_that_the_search_evaluated():
-    samples, searcher = stream.game_samples(SOURCE, "seed", 40_000, Stop()), Searcher(built_in_network())
-    assert len(samples) == 32 * 40_000 and samples == stream.game_samples(SOURCE, "seed", 40_000, Stop())
+    samples, searcher = stream.game_samples(SOURCE, "seed", 8000, Stop()), Searcher(built_in_network())
+    assert len(samples) == 32 * 8000 and samples == stream.game_samples(SOURCE, "seed", 8000, Stop())
     phases = set()
-    for board, score in boards(b"".join(samples[at : at + 32] for at in range(0, len(samples), 32 * 101))):
+    for board, score in boards(b"".join(samples[at : at + 32] for at in range(0, len(samples), 32 * 21))):
         assert board.is_valid() and not board.is_check() and not board.is_game_over()
         assert searcher.static_score(Position(board.fen())) == score
         phases.add((board.occupied.bit_count() - 1) // 8)
@@ -59,7 +59,7 @@ def test_a_stream_learns_and_resumes_on_other_threads_to_the_same_weights(tmp_pa
 
     def run(name, threads, stop_at=2.0):
         learner, stop = (
-            stream.Stream(Recipe(Shape(32, 1, True), 2, 0.01, 0, 1), 6000, tmp_path / name),
+            stream.Stream(Recipe(Shape(32, 1, True), 8, 0.004, 0, 1), 6000, tmp_path / name),
             Stop(),
         )
         with local_workers(threads) as workers:
@@ -72,7 +72,7 @@ def test_a_stream_learns_and_resumes_on_other_threads_to_the_same_weights(tmp_pa
 
     rounds, network = run("whole", 1)
     assert [done.samples for done in rounds] == [6000, 12_000, 18_000, 24_000]
-    assert rounds[-1].loss < 0.7 * rounds[0].loss
+    assert rounds[-1].loss < rounds[0].loss / 2
     assert run("parts", 2, stop_at=0.6)[0] == rounds[:2]
     assert run("parts", 2) == (rounds[2:], network)
 
