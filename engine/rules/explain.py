@@ -1,13 +1,17 @@
 """Says why a move is illegal, in a sentence that a beginner understands."""
 
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from coachwhip.engine.core.chess import COLOR_NAMES, SQUARE_NAMES, Move, move_pattern, moves_named
+from coachwhip.engine.core.chess import (
+    COLOR_NAMES,
+    SQUARE_NAMES,
+    Move,
+    NotatedPosition,
+    move_pattern,
+    moves_named,
+)
 from coachwhip.engine.core.rules.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
 from coachwhip.engine.rules.pieces import PIECE_NAMES, SquareSet
-
-if TYPE_CHECKING:
-    from coachwhip.engine.rules.position import Position
 
 Reason = Literal[
     "unreadable",
@@ -37,18 +41,17 @@ class Objection(NamedTuple):
     message: str
 
 
-def name_piece(position: "Position", square: int) -> str:
+def name_piece(position: NotatedPosition, square: int) -> str:
     return f"the {PIECE_NAMES[position.piece_type_at(square) or 0]} on {SQUARE_NAMES[square]}"
 
 
-def _name_all(position: "Position", squares: SquareSet) -> str:
+def _name_all(position: NotatedPosition, squares: SquareSet) -> str:
     return " and ".join(name_piece(position, square) for square in squares)
 
 
 def _between(origin: int, target: int) -> list[int]:
-    """The squares strictly between two that share a line."""
-    steps = max(abs(target % 8 - origin % 8), abs(target // 8 - origin // 8))
-    return list(range(origin, target, (target - origin) // steps))[1:] if steps else []
+    """In the order in which a man would pass them."""
+    return sorted(SquareSet.between(origin, target), reverse=target < origin)
 
 
 def _fits_pattern(kind: int, origin: int, target: int, white: bool) -> bool:
@@ -65,7 +68,7 @@ def _fits_pattern(kind: int, origin: int, target: int, white: bool) -> bool:
     }[kind]
 
 
-def _object_to_castling(position: "Position", side: int) -> Objection:
+def _object_to_castling(position: NotatedPosition, side: int) -> Objection:
     us, king = position.turn, position.king(position.turn)
     wing = "kingside" if side > 0 else "queenside"
     rights = [
@@ -94,12 +97,12 @@ def _object_to_castling(position: "Position", side: int) -> Objection:
     return Objection("castling_not_allowed", f"{COLOR_NAMES[us]} cannot castle {wing}: {why}")
 
 
-def _object_for_king(position: "Position", origin: int, target: int) -> Objection:
+def _object_for_king(position: NotatedPosition, origin: int, target: int) -> Objection:
     us, king = position.turn, position.king(position.turn)
     captured = target ^ 8 if position.is_en_passant(Move(origin, target)) else target
     after = position.occupied & ~(1 << origin | 1 << captured) | 1 << target
     threats = position.attackers(not us, target if origin == king else king, after)
-    threats = SquareSet(int(threats) & ~(1 << captured))
+    threats.discard(captured)
     named = _name_all(position, threats)
     if origin == king:
         message = f"the king would be in check on {SQUARE_NAMES[target]}, from {named}"
@@ -111,7 +114,10 @@ def _object_for_king(position: "Position", origin: int, target: int) -> Objectio
     return Objection("king_in_check", message)
 
 
-def _object_to_move(position: "Position", origin: int, target: int, promotion: int) -> Objection:
+def _object_to_move(
+    position: NotatedPosition, origin: int, target: int, promotion: int, in_full: bool
+) -> Objection:
+    """The king onto its rook is castling only if the text is `in_full`, with the square of origin."""
     us, kind, piece = position.turn, position.piece_type_at(origin) or 0, name_piece(position, origin)
     goal, occupant = SQUARE_NAMES[target], position.piece_at(target)
     home = 4 if us else 60
@@ -121,7 +127,7 @@ def _object_to_move(position: "Position", origin: int, target: int, promotion: i
                 "wrong_pattern", f"{_RULES[KING]}; castling is written {position.san(Move(origin, target))}"
             )
         return _object_to_castling(position, 1 if target > origin else -1)
-    if kind == KING and target in SquareSet(position.castling_rights) and (target < 8) == us:
+    if kind == KING and in_full and target in SquareSet(position.castling_rights) and (target < 8) == us:
         return _object_to_castling(position, 1 if target > origin else -1)
     if not _fits_pattern(kind, origin, target, us):
         return Objection("wrong_pattern", f"{piece} cannot go to {goal}: {_RULES[kind]}")
@@ -152,7 +158,7 @@ def _object_to_move(position: "Position", origin: int, target: int, promotion: i
     return Objection("bad_promotion", "only a pawn that reaches the last rank is promoted")
 
 
-def objection_to(position: "Position", text: str) -> Objection:
+def objection_to(position: NotatedPosition, text: str) -> Objection:
     """Why `text`, in SAN or coordinates, does not name exactly one legal move."""
     pattern = move_pattern(text)
     if pattern is None:
@@ -173,7 +179,8 @@ def objection_to(position: "Position", text: str) -> Objection:
         and rank in (-1, square // 8)
     ]
     if origins:
-        objections = [_object_to_move(position, origin, target, promotion) for origin in origins]
+        in_full = file >= 0 and rank >= 0
+        objections = [_object_to_move(position, origin, target, promotion, in_full) for origin in origins]
         return min(objections, key=lambda objection: _NEAREST_FIRST.index(objection.reason))
     if file < 0 or rank < 0:
         where = (

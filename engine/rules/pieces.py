@@ -1,15 +1,30 @@
-"""Squares, colours and pieces, numbered as in python-chess."""
-
-from collections.abc import Iterable, Iterator, Set
-from typing import NamedTuple
+"""Colours, pieces and the names of squares, numbered as in python-chess."""
 
 from coachwhip.engine.core.chess import SQUARE_NAMES
+from coachwhip.engine.core.chess import SquareSet as SquareSet
+from coachwhip.engine.core.position.piece import CODES_BY_SYMBOL as CODES_BY_SYMBOL
+from coachwhip.engine.core.position.piece import PIECE_SYMBOLS
+from coachwhip.engine.core.position.piece import PIECES_BY_CODE as PIECES_BY_CODE
+from coachwhip.engine.core.position.piece import Piece as Piece
+
+Color = bool
+PieceType = int
 
 WHITE = True
 BLACK = False
-PIECE_LETTERS = " pnbrqk"
+COLORS = [WHITE, BLACK]
+COLOR_NAMES = ("black", "white")
+PIECE_TYPES = [1, 2, 3, 4, 5, 6]
 PIECE_NAMES = ("", "pawn", "knight", "bishop", "rook", "queen", "king")
 PIECE_POINTS = (0, 1, 3, 3, 5, 9, 0)
+
+
+def piece_symbol(piece_type: PieceType) -> str:
+    return PIECE_SYMBOLS[piece_type]
+
+
+def piece_name(piece_type: PieceType) -> str:
+    return PIECE_NAMES[piece_type]
 
 
 def square_name(square: int) -> str:
@@ -22,53 +37,3 @@ def parse_square(name: str) -> int:
     if name not in SQUARE_NAMES:
         raise ValueError(f"{name[:20]!r} is not a square: those go from a1 to h8")
     return SQUARE_NAMES.index(name)
-
-
-class Piece(NamedTuple):
-    piece_type: int
-    color: bool
-
-    def symbol(self) -> str:
-        """The letter of a FEN: a capital for White."""
-        letter = PIECE_LETTERS[self.piece_type]
-        return letter.upper() if self.color else letter
-
-    def __str__(self) -> str:
-        return self.symbol()
-
-    @classmethod
-    def from_symbol(cls, symbol: str) -> "Piece":
-        if symbol not in CODES_BY_SYMBOL:
-            raise ValueError(f"{symbol!r} is not a piece's letter")
-        return PIECES_BY_CODE[CODES_BY_SYMBOL[symbol]]
-
-
-PIECES_BY_CODE = {code: Piece(code // 2, bool(code % 2)) for code in range(2, 14)}
-CODES_BY_SYMBOL = {piece.symbol(): code for code, piece in PIECES_BY_CODE.items()}
-
-
-class SquareSet(Set[int]):
-    """An immutable set of squares, from a bitboard or from squares. It iterates from a1 to h8."""
-
-    __slots__ = ("mask",)
-
-    def __init__(self, squares: int | Iterable[int] = 0) -> None:
-        self.mask = squares & (1 << 64) - 1 if isinstance(squares, int) else sum({1 << s for s in squares})
-
-    def __contains__(self, square: object) -> bool:
-        return isinstance(square, int) and square >= 0 and bool(self.mask >> square & 1)
-
-    def __iter__(self) -> Iterator[int]:
-        rest = self.mask
-        while rest:
-            yield (rest & -rest).bit_length() - 1
-            rest &= rest - 1
-
-    def __len__(self) -> int:
-        return self.mask.bit_count()
-
-    def __int__(self) -> int:
-        return self.mask
-
-    def __repr__(self) -> str:
-        return f"SquareSet({list(self)})"

@@ -1,184 +1,208 @@
-"""`Position`: a board and the moves that led to it. Its members follow python-chess's `Board`."""
+"""`Position`: a board and the moves that led to it. Its members follow python-chess's `Board`.
 
-from collections.abc import Callable, Iterable
-from typing import Any, Literal, Self
+What a program calls at every move is compiled, in core/position and core/notation. This is the rest.
+"""
 
-from coachwhip.engine.core.chess import BasePosition, Move, history_in_san, moves_named
-from coachwhip.engine.core.rules.constants import FIFTY_MOVES
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
+
+from coachwhip.engine.core.chess import EnPassantSpec, IntoSquareSet, Move, NotatedPosition, as_grid
+from coachwhip.engine.core.rules.constants import PAWN, QUEEN
 from coachwhip.engine.core.rules.errors import AmbiguousMoveError, IllegalMoveError, InvalidMoveError
+from coachwhip.engine.rules.bitboards import BB_ALL
+from coachwhip.engine.rules.chess960 import numbers_by_board
+from coachwhip.engine.rules.diagram import unicode_diagram
+from coachwhip.engine.rules.drawing import board_svg
 from coachwhip.engine.rules.explain import objection_to
-from coachwhip.engine.rules.fen import STARTING_FEN, Setup, read_fen, write_board, write_fen
+from coachwhip.engine.rules.operations import line_in_san, write_operations
 from coachwhip.engine.rules.outcome import Outcome, Termination
-from coachwhip.engine.rules.pieces import PIECES_BY_CODE, Piece, SquareSet
+from coachwhip.engine.rules.pieces import BLACK, CODES_BY_SYMBOL, WHITE, SquareSet
+from coachwhip.engine.rules.reachable import has_possible_checks, has_possible_material
+from coachwhip.engine.rules.setups import Setups
+from coachwhip.engine.rules.squares import E1, E8
+
+_ERRORS = {"unreadable": InvalidMoveError, "ambiguous": AmbiguousMoveError}
+_CELLS = bytes.maketrans(bytes([0, *CODES_BY_SYMBOL.values()]), "".join([".", *CODES_BY_SYMBOL]).encode())
 
 
-class Position(BasePosition):
-    """A legal position with its history. Only `push` and `pop` change it, so it stays legal."""
+class Position(Setups):
+    """A legal position with its history. Every change is checked, so it stays legal."""
 
-    __slots__ = ("_first_ply",)
+    __slots__ = ()
 
-    def __init__(self, fen: str = STARTING_FEN, *, chess960: bool = False) -> None:
-        if not isinstance(fen, str):
-            raise TypeError(f"a FEN is a string, not {type(fen).__name__}")
-        setup = read_fen(fen, chess960)
-        self._set_up(*setup[:5], bool(chess960))
-        self._first_ply = 2 * (setup.fullmove_number - 1) + (not setup.turn)
+    def outcome(self, *, claim_draw: bool = False) -> Outcome | None:
+        """How the game has ended, or None. Threefold repetition and fifty moves count with `claim_draw`."""
+        if not self.is_game_over(claim_draw=claim_draw):
+            return None
+        if self.is_checkmate():
+            return Outcome(Termination.CHECKMATE, not self.turn)
+        for holds, termination in (
+            (self.is_insufficient_material, Termination.INSUFFICIENT_MATERIAL),
+            (self.is_stalemate, Termination.STALEMATE),
+            (self.is_seventyfive_moves, Termination.SEVENTYFIVE_MOVES),
+            (self.is_fivefold_repetition, Termination.FIVEFOLD_REPETITION),
+            (self.can_claim_fifty_moves, Termination.FIFTY_MOVES),
+        ):
+            if holds():
+                return Outcome(termination, None)
+        return Outcome(Termination.THREEFOLD_REPETITION, None)
 
-    def ply(self) -> int:
-        """The half-moves since the start of the game, by the FEN's move number."""
-        return self._first_ply + self._moves_made
+    def result(self, *, claim_draw: bool = False) -> str:
+        """`1-0`, `0-1`, `1/2-1/2`, or `*` while the game goes on."""
+        outcome = self.outcome(claim_draw=claim_draw)
+        return outcome.result() if outcome else "*"
 
-    @property
-    def fullmove_number(self) -> int:
-        return self.ply() // 2 + 1
+    def is_valid(self) -> bool:
+        """False if no game could lead to this material or these checks. It can be played all the same."""
+        material = has_possible_material(self, WHITE) and has_possible_material(self, BLACK)
+        return material and has_possible_checks(self)
 
-    def fen(self, *, shredder: bool = False, en_passant: Literal["legal", "fen"] = "legal") -> str:
-        """The en-passant square is given if a capture there is legal, or always with `en_passant="fen"`."""
-        shown = self.ep_square if en_passant == "fen" or self.has_legal_en_passant() else None
-        counters = self.halfmove_clock, self.fullmove_number
-        return write_fen(
-            Setup(self._pieces, self.turn, self.castling_rights, shown or 0, *counters), shredder
+    def find_move(self, from_square: int, to_square: int, promotion: int | None = None) -> Move:
+        """The legal move between two squares. A promotion is to a queen unless another piece is given."""
+        if promotion is None and self.piece_type_at(from_square) == PAWN and to_square // 8 in (0, 7):
+            promotion = QUEEN
+        move = Move(from_square, to_square, promotion)
+        if not self.is_legal(move):
+            raise IllegalMoveError(f"{move} is not a legal move in {self.fen()}")
+        return self.parse_uci(move.uci())
+
+    def generate_legal_ep(
+        self, from_mask: IntoSquareSet = BB_ALL, to_mask: IntoSquareSet = BB_ALL
+    ) -> Iterator[Move]:
+        return iter(
+            [move for move in self.generate_legal_captures(from_mask, to_mask) if self.is_en_passant(move)]
         )
 
-    def board_fen(self) -> str:
-        return write_board(self._pieces)
+    def generate_castling_moves(
+        self, from_mask: IntoSquareSet = BB_ALL, to_mask: IntoSquareSet = BB_ALL
+    ) -> Iterator[Move]:
+        return self.generate_legal_moves(
+            from_mask, SquareSet(to_mask) & self.castling_rights & self.occupied_co[self.turn]
+        )
 
-    def parse_uci(self, uci: str) -> Move:
-        """The legal move (or the null move) that `uci` names, as `legal_moves` would give it."""
-        self.push(Move.from_uci(uci))
-        return self.pop()
+    def clean_castling_rights(self) -> int:
+        """The same as `castling_rights`, which never holds an impossible right."""
+        return self.castling_rights
 
-    def push_uci(self, uci: str) -> Move:
-        self.push(Move.from_uci(uci))
-        return self.peek()
+    def has_chess960_castling_rights(self) -> bool:
+        """Whether a side may castle with a king or a rook that ordinary chess does not put there."""
+        return NotatedPosition(self.fen(shredder=True)).castling_rights != self.castling_rights
 
-    def parse_san(self, san: str) -> Move:
-        """Reads SAN, long algebraic or coordinates. The error says in plain words what is wrong."""
-        moves = moves_named(self, san)
-        if len(moves) == 1:
-            return moves[0]
+    def chess960_pos(
+        self, *, ignore_turn: bool = False, ignore_castling: bool = False, ignore_counters: bool = True
+    ) -> int | None:
+        """The number of this starting position of Chess960, or None if it is none."""
+        at_start = (
+            (ignore_turn or self.turn == WHITE)
+            and (ignore_castling or self.castling_rights == self.rooks)
+            and (ignore_counters or (self.halfmove_clock, self.fullmove_number) == (0, 1))
+        )
+        return numbers_by_board().get(self.board_fen()) if at_start else None
+
+    def _san_error(self, san: str) -> ValueError:
         reason, message = objection_to(self, san)
-        raise {"unreadable": InvalidMoveError, "ambiguous": AmbiguousMoveError}.get(reason, IllegalMoveError)(
-            message
-        )
+        return _ERRORS.get(reason, IllegalMoveError)(message)
 
-    def push_san(self, san: str) -> Move:
-        move = self.parse_san(san)
+    def san_and_push(self, move: Move) -> str:
+        san = self.san(move)
         self.push(move)
-        return move
-
-    def san(self, move: Move) -> str:
-        after = self.copy(stack=False)
-        after.push(move)
-        return history_in_san(after, 0)[0]
+        return san
 
     def variation_san(self, variation: Iterable[Move]) -> str:
         """The moves with their numbers: `1...e5 2. Nf3`."""
-        after = self.copy(stack=False)
         words: list[str] = []
-        for move in variation:
-            after.push(move)
-        for ply, san in enumerate(history_in_san(after, 0), self.ply()):
+        for ply, san in enumerate(line_in_san(self, variation), self.ply()):
             words.append(
                 f"{ply // 2 + 1}. {san}" if ply % 2 == 0 else san if words else f"{ply // 2 + 1}...{san}"
             )
         return " ".join(words)
 
-    def _part(self, first: int, last: int) -> Self:
-        part = type(self).__new__(type(self))
-        part._copy_plies(self, first, last)
-        part._first_ply = self._first_ply + first
-        return part
+    def uci(self, move: Move, *, chess960: bool | None = None) -> str:
+        """The move's coordinates, with castling as in this game, or as `chess960` says."""
+        origin, east = move.from_square, move.to_square > move.from_square
+        ordinary = origin in (E1, E8) and move.to_square - origin in (-4, -2, 2, 3)
+        if not ordinary or not self.is_castling(move):
+            return move.uci()
+        if self.chess960 if chess960 is None else chess960:
+            onto_rook = self.rooks >> move.to_square & 1
+            return (move if onto_rook else Move(origin, origin + (3 if east else -4))).uci()
+        return Move(origin, origin + (2 if east else -2)).uci()
 
-    def copy(self, *, stack: bool | int = True) -> Self:
-        """An independent copy with all of the history, none of it, or its last `stack` moves."""
-        made = self._moves_made
-        return self._part(0 if stack is True else made - max(0, min(stack, made)), made)
+    def epd(
+        self,
+        operations: Mapping[str, object] | None = None,
+        /,
+        *,
+        shredder: bool = False,
+        en_passant: EnPassantSpec = "legal",
+        **more: object,
+    ) -> str:
+        """The FEN without its counters, and any operations: `epd(bm=[move], id="one")`."""
+        fields = self.fen(shredder=shredder, en_passant=en_passant).rsplit(" ", 2)[0]
+        if not operations and not more:
+            return fields
+        return " ".join([fields, *write_operations(self, {**(operations or {}), **more})])
 
-    def root(self) -> Self:
-        """The position before the first move."""
-        return self._part(0, 0)
+    def shredder_fen(self, *, en_passant: EnPassantSpec = "legal") -> str:
+        return self.fen(shredder=True, en_passant=en_passant)
 
-    def piece_at(self, square: int) -> Piece | None:
-        return PIECES_BY_CODE.get(self._piece_code(square))
+    def castling_xfen(self) -> str:
+        return self.fen().split()[2]
 
-    def piece_type_at(self, square: int) -> int | None:
-        return self._piece_code(square) // 2 or None
+    def castling_shredder_fen(self) -> str:
+        return self.shredder_fen().split()[2]
 
-    def piece_map(self) -> dict[int, Piece]:
-        pieces = self._pieces
-        return {square: PIECES_BY_CODE[pieces[square]] for square in range(63, -1, -1) if pieces[square]}
+    def unicode(
+        self,
+        *,
+        invert_color: bool = False,
+        borders: bool = False,
+        empty_square: str = "⭘",
+        orientation: bool = WHITE,
+    ) -> str:
+        """The board in figurines, as the side `orientation` sees it."""
+        return unicode_diagram(self.piece_map(), invert_color, borders, empty_square, orientation)
 
-    def pieces(self, piece_type: int, color: bool) -> SquareSet:
-        wanted = 2 * piece_type + color
-        return SquareSet(square for square, code in enumerate(self._pieces) if code == wanted)
-
-    def attackers(self, color: bool, square: int, occupied: int | Iterable[int] | None = None) -> SquareSet:
-        """The men of `color` that attack `square`, pinned ones too. `occupied` is what blocks lines."""
-        return SquareSet(
-            self.attackers_mask(color, square, None if occupied is None else int(SquareSet(occupied)))
+    def svg(
+        self,
+        *,
+        orientation: bool = WHITE,
+        lastmove: Move | None = None,
+        arrows: Iterable[Move | tuple[int, int] | tuple[int, int, str]] = (),
+        fill: Mapping[int, str] | None = None,
+        squares: IntoSquareSet = 0,
+        size: int | None = None,
+        coordinates: bool = True,
+    ) -> str:
+        """A picture. It marks a check and the last move, or `lastmove` instead: the null move for none."""
+        return board_svg(
+            self.piece_map(),
+            orientation=orientation,
+            lastmove=self.peek() if lastmove is None and self._moves_made else lastmove,
+            check=self.king(self.turn) if self.is_check() else None,
+            arrows=arrows,
+            fill=fill,
+            squares=SquareSet(squares),
+            size=size,
+            coordinates=coordinates,
         )
 
-    def attacks(self, square: int) -> SquareSet:
-        return SquareSet(self.attacks_mask(square))
-
-    def checkers(self) -> SquareSet:
-        return self.attackers(not self.turn, self.king(self.turn))
-
-    def gives_check(self, move: Move) -> bool:
-        if not self.is_legal(move):
-            raise IllegalMoveError(f"{move} is not a legal move in {self.fen()}")
-        return self._holds_after(move, self.is_check)
-
-    def is_repetition(self, count: int = 3) -> bool:
-        return self._repetitions() >= count
-
-    def is_fifty_moves(self) -> bool:
-        return self.halfmove_clock >= FIFTY_MOVES and bool(self.legal_moves)
-
-    def _holds_after(self, move: Move, test: Callable[[], bool]) -> bool:
-        self.push(move)
-        try:
-            return test()
-        finally:
-            self.pop()
-
-    def _can_claim(self, test: Callable[[], bool]) -> bool:
-        """A draw may also be claimed by announcing the move that brings it about."""
-        return test() or any(self._holds_after(move, test) for move in self.legal_moves)
-
-    def outcome(self, *, claim_draw: bool = False) -> Outcome | None:
-        """How the game has ended, or None. Threefold repetition and fifty moves count with `claim_draw`."""
-        if self.is_checkmate():
-            return Outcome(Termination.CHECKMATE, not self.turn)
-        if self.is_insufficient_material():
-            return Outcome(Termination.INSUFFICIENT_MATERIAL, None)
-        if self.is_stalemate():
-            return Outcome(Termination.STALEMATE, None)
-        if self.halfmove_clock >= 150:
-            return Outcome(Termination.SEVENTYFIVE_MOVES, None)
-        if self.is_repetition(5):
-            return Outcome(Termination.FIVEFOLD_REPETITION, None)
-        if claim_draw and self.halfmove_clock >= FIFTY_MOVES - 1 and self._can_claim(self.is_fifty_moves):
-            return Outcome(Termination.FIFTY_MOVES, None)
-        if claim_draw and self._can_claim(self.is_repetition):
-            return Outcome(Termination.THREEFOLD_REPETITION, None)
-        return None
-
-    def is_game_over(self, *, claim_draw: bool = False) -> bool:
-        return self.outcome(claim_draw=claim_draw) is not None
+    def _repr_svg_(self) -> str:
+        return self.svg(size=400)
 
     def __eq__(self, other: object) -> bool:
         return self.fen() == other.fen() if isinstance(other, Position) else NotImplemented
 
     def __str__(self) -> str:
-        cells = [str(self.piece_at(square) or ".") for square in range(64)]
-        return "\n".join(" ".join(cells[start : start + 8]) for start in range(56, -8, -8))
+        return as_grid(list(self._pieces.translate(_CELLS).decode()))
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}({self.fen()!r}{', chess960=True' if self.chess960 else ''})"
 
     def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
 
     def __reduce__(self) -> tuple[Any, ...]:

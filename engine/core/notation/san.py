@@ -4,6 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import lowest_bit
+    from ..position.moves import castling_rooks
     from ..rules.attacks import EVERYWHERE, FILE_A, RANK_1, bit, piece_attacks
     from ..rules.baseposition import BasePosition
     from ..rules.board import (
@@ -21,7 +22,7 @@ if not cython.compiled:
     from ..rules.constants import BISHOP, CASTLING, KING, KNIGHT, NO_MOVE, PAWN, QUEEN, ROOK
     from ..rules.makemove import make_move
     from ..rules.movegen import has_legal_move, is_legal_code
-    from ..rules.moveobject import Move, inner_code, known_move, outer_code
+    from ..rules.moveobject import Move, inner_code, known_move, outer_code, square_named
     from ..rules.types import (
         Bitboard,
         Board,
@@ -75,9 +76,9 @@ def read_pattern(text: str, pattern: PatternRef) -> cython.bint:
     pattern.promotion = BISHOP if text[end - 1] == "b" else kind_named(text[end - 1])
     if pattern.promotion:
         end -= 2 if text[end - 2] in "=/(" else 1
-    if end < 2 or text[end - 2] not in "abcdefgh" or text[end - 1] not in "12345678":
+    if end < 2 or square_named(text, end - 2) < 0:
         return False
-    pattern.target = ord(text[end - 2]) - ord("a") + 8 * (ord(text[end - 1]) - ord("1"))
+    pattern.target = square_named(text, end - 2)
     end -= 2
     pattern.kind = kind_named(text[0])
     start += pattern.kind != 0
@@ -97,11 +98,8 @@ def fitting_moves(board: BoardRef, pattern: PatternRef, chess960: cython.bint, m
     us = board.turn
     count: cython.int = 0
     if pattern.castling:
-        king = king_of(board, us)
-        rooks = (
-            board.castling & board.colors[us] & (~(bit(king) - 1) if pattern.castling > 0 else bit(king) - 1)
-        )
-        moves[0] = encode_move(king, lowest_bit(rooks), CASTLING) if rooks else NO_MOVE
+        rooks = castling_rooks(board, us, pattern.castling)
+        moves[0] = encode_move(king_of(board, us), lowest_bit(rooks), CASTLING) if rooks else NO_MOVE
         return is_legal_code(board, moves[0])
     origins: Bitboard = men(board, pattern.kind, us) if pattern.kind else board.colors[us]
     origins &= FILE_A << pattern.file if pattern.file >= 0 else EVERYWHERE
@@ -144,7 +142,19 @@ def put_letter(
 
 
 @cython.cfunc
+def ascii_text(letters: cython.p_char, length: cython.int) -> str:
+    text: str = letters[:length].decode("ascii")
+    return text
+
+
+@cython.cfunc
 def write_san(board: BoardRef, move: MoveCode) -> str:
+    return write_algebraic(board, move, False)
+
+
+@cython.cfunc
+def write_algebraic(board: BoardRef, move: MoveCode, in_full: cython.bint) -> str:
+    """`Nf3`, or `Ng1-f3` if `in_full`."""
     if move == NO_MOVE:
         return "--"
     child, letters = cython.declare(Board), cython.declare(Letters)
@@ -161,15 +171,14 @@ def write_san(board: BoardRef, move: MoveCode) -> str:
         captures != 0 if kind == PAWN else rivals != 0 and (same_rank != 0 or same_file == 0)
     )
     length = put_letter(letters, 0, initials[kind], kind != PAWN)
-    length = put_letter(letters, length, ord("a") + (origin & 7), needs_file)
-    length = put_letter(letters, length, ord("1") + (origin >> 3), same_file != 0)
-    length = put_letter(letters, length, ord("x"), captures != 0)
+    length = put_letter(letters, length, ord("a") + (origin & 7), needs_file or in_full)
+    length = put_letter(letters, length, ord("1") + (origin >> 3), same_file != 0 or in_full)
+    length = put_letter(letters, length, ord("x") if captures else ord("-"), captures != 0 or in_full)
     length = put_letter(letters, length, ord("a") + (target & 7), True)
     length = put_letter(letters, length, ord("1") + (target >> 3), True)
     length = put_letter(letters, length, ord("="), promotion_of(move) != 0)
     length = put_letter(letters, length, initials[promotion_of(move)], promotion_of(move) != 0)
-    text: str = cython.cast(cython.p_char, letters)[:length].decode("ascii")
-    return text + mark
+    return ascii_text(letters, length) + mark
 
 
 def move_pattern(text: str) -> tuple[int, int, int, int, int, int] | None:
@@ -187,25 +196,6 @@ def moves_named(position: BasePosition, text: str) -> list[Move]:
         return []
     count = fitting_moves(position.current(), cython.address(said), position.is_960, moves)
     return [known_move(outer_code(moves[index], position.is_960)) for index in range(count)]
-
-
-def push_all(position: BasePosition, texts: list[str]) -> int:
-    """Makes moves for as long as each text names exactly one, and returns how many. Databases write a lost
-    move as `--` or `Z0`, which passes.
-    """
-    said, moves = cython.declare(Pattern), cython.declare(MoveBuffer)
-    made: cython.Py_ssize_t = 0
-    for text in texts:
-        if read_pattern(text, cython.address(said)):
-            if fitting_moves(position.current(), cython.address(said), position.is_960, moves) != 1:
-                break
-            position._advance(moves[0])
-        elif text in ("--", "Z0") and not position.current().checkers:
-            position._advance(NO_MOVE)
-        else:
-            break
-        made += 1
-    return made
 
 
 def has_null_move(position: BasePosition) -> bool:

@@ -126,6 +126,27 @@ def piece_attacks(kind: Kind, square: Square, occupied: Bitboard) -> Bitboard:
 
 @cython.cfunc
 @cython.nogil
+def mirrored_ranks(squares: Bitboard) -> Bitboard:
+    mirrored: Bitboard = 0
+    shift: cython.int
+    for shift in range(0, 64, 8):
+        mirrored |= (squares >> shift & RANK_1) << 56 - shift
+    return mirrored
+
+
+@cython.cfunc
+@cython.nogil
+def line_through(one: Square, other: Square) -> Bitboard:
+    """From edge to edge. It is empty unless the two share a line."""
+    if DIAGONALS[one] & bit(other):
+        return (DIAGONALS[one] & DIAGONALS[other]) | bit(one) | bit(other)
+    if STRAIGHTS[one] & bit(other):
+        return (STRAIGHTS[one] & STRAIGHTS[other]) | bit(one) | bit(other)
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
 @cython.inline
 def walk(square: Square, east: cython.int, north: cython.int, occupied: Bitboard) -> Bitboard:
     """The squares reached by repeating one step, up to and with the first occupied one."""

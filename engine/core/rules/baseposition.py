@@ -1,80 +1,24 @@
-"""The fast half of `Position`: a stack of boards. Every argument is checked before it indexes anything."""
+"""The root of `Position`: a stack of boards. Every argument is checked before it indexes anything."""
 
-import operator
-from typing import SupportsIndex
+from collections.abc import Callable
+from typing import Any, Self
 
 import cython
 
-from coachwhip.engine.core.rules.errors import IllegalMoveError, InvalidFenError
+from coachwhip.engine.core.rules.errors import IllegalMoveError
 
 if not cython.compiled:
-    from ..intrinsics import free, highest_bit, lowest_bit, memcpy, memset, popcount, realloc
-    from .attacks import BACK_RANKS, PAWN_ATTACKS, advance, bit, own_rank, piece_attacks
-    from .board import (
-        attackers_of,
-        cannot_mate,
-        is_dead,
-        kind_at,
-        king_of,
-        men,
-        occupancy,
-        origin_of,
-        piece_of,
-        special_of,
-        survey,
-        target_of,
-    )
-    from .constants import ALL_MOVES, BLACK, CASTLING, KING, NO_MOVE, PAWN, PIECE_SLOTS, ROOK, WHITE
-    from .makemove import TURN_KEY, drop, key_rights, make_move, make_null_move
-    from .movegen import generate, has_legal_move
-    from .moveobject import LegalMoves, Move, inner_code, known_move, outer_code
-    from .types import Bitboard, Board, BoardRef, Color, MoveBuffer, MoveCode, Plies, Ply, Square
+    from ..intrinsics import free, lowest_bit, memcpy, memset, realloc
+    from .attacks import bit, mirrored_ranks
+    from .board import men, occupancy, piece_of
+    from .constants import BLACK, KING, NO_MOVE, PAWN, PIECE_SLOTS, WHITE
+    from .makemove import drop, make_move, make_null_move
+    from .moveobject import Move, inner_code, known_move, outer_code
+    from .setup import finish_setup
+    from .squareset import IntoSquareSet, SquareSet, as_square_set, square_set
+    from .types import Bitboard, Board, BoardRef, Color, MoveCode, Plies, Ply
 
-COLOR_NAMES = ("Black", "White")
-
-
-def checked_square(square: SupportsIndex) -> int:
-    number = operator.index(square)
-    if not 0 <= number < 64:
-        raise IndexError(f"a square is a number from 0 to 63, not {number}")
-    return number
-
-
-@cython.cfunc
-def flaw_of(board: BoardRef) -> str:
-    """Why the men cannot be played from, or "". The generator relies on there being no such flaw."""
-    for color in range(2):
-        kings = popcount(men(board, KING, color))
-        if kings != 1:
-            return f"{COLOR_NAMES[color]} has {kings if kings else 'no'} kings, and needs exactly one"
-    if board.kinds[PAWN] & BACK_RANKS:
-        square = lowest_bit(board.kinds[PAWN] & BACK_RANKS)
-        return f"a pawn stands on a back rank, at {'abcdefgh'[square & 7]}{(square >> 3) + 1}"
-    us = board.turn
-    if attackers_of(board, king_of(board, us ^ 1), occupancy(board)) & board.colors[us]:
-        return f"{COLOR_NAMES[us ^ 1]} is in check, but it is {COLOR_NAMES[us]}'s turn"
-    return ""
-
-
-@cython.cfunc
-@cython.nogil
-def possible_castling(board: BoardRef, color: Color, claimed: Bitboard, chess960: cython.bint) -> Bitboard:
-    """The claimed rooks that the board does not contradict: at most one on each side of the king."""
-    king = king_of(board, color)
-    rooks = claimed & men(board, ROOK, color) & own_rank(color, 0)
-    if not bit(king) & own_rank(color, 0):
-        return 0
-    if not chess960:
-        return rooks & (bit(king - 4) | bit(king + 3)) if king & 7 == 4 else 0
-    west, east = rooks & (bit(king) - 1), rooks & ~(bit(king) - 1)
-    return (bit(lowest_bit(west)) if west else 0) | (bit(highest_bit(east)) if east else 0)
-
-
-@cython.cfunc
-@cython.nogil
-def possible_en_passant(board: BoardRef, claimed: Bitboard) -> Bitboard:
-    us, empty = board.turn, ~occupancy(board)
-    return claimed & own_rank(us, 5) & empty & advance(us ^ 1, empty) & advance(us, men(board, PAWN, us ^ 1))
+BARE_KINGS = cython.declare(Board)
 
 
 @cython.cclass
@@ -82,16 +26,13 @@ class BasePosition:
     plies: Plies
     top: cython.Py_ssize_t  # the index of the current position, which is the number of moves made
     capacity: cython.Py_ssize_t
+    first_ply: cython.Py_ssize_t  # the half-moves before the first board, by its move number
     is_960: cython.bint
 
     def __cinit__(self) -> None:
         """Starts with bare kings, so that even an object whose `__init__` never ran is safe to use."""
         self._reserve(1)
-        board = self.current()
-        memset(board, 0, cython.sizeof(Board))
-        drop(board, piece_of(KING, WHITE), WHITE, 4, True)
-        drop(board, piece_of(KING, BLACK), BLACK, 60, True)
-        survey(board, board.turn)
+        self.plies[0].board, self.first_ply = BARE_KINGS, 1
 
     def __dealloc__(self) -> None:
         free(self.plies)
@@ -100,10 +41,11 @@ class BasePosition:
     @cython.cfunc
     def _reserve(self, count: cython.Py_ssize_t) -> object:
         if count > self.capacity:
-            grown = realloc(self.plies, 2 * count * cython.sizeof(Ply))
+            count += count // 2 + 2
+            grown = realloc(self.plies, count * cython.sizeof(Ply))
             if grown is cython.NULL:
                 raise MemoryError
-            self.plies, self.capacity = cython.cast(Plies, grown), 2 * count
+            self.plies, self.capacity = cython.cast(Plies, grown), count
         return None
 
     @cython.final
@@ -113,46 +55,81 @@ class BasePosition:
         """The board. A push may move it, so copy it before releasing the GIL."""
         return cython.cast(BoardRef, cython.address(self.plies[self.top].board))
 
-    def _set_up(
-        self,
-        pieces: bytes,
-        turn: bool,
-        castling: Bitboard,
-        en_passant: Square,
-        clock: cython.int,
-        chess960: bool,
-    ) -> None:
-        """Starts afresh from a piece code for each square. `en_passant` is 0 for none."""
-        fresh = cython.declare(Board)
+    @cython.final
+    @cython.cfunc
+    @cython.nogil
+    def move_number(self) -> cython.Py_ssize_t:
+        return (self.first_ply + self.top) // 2 + 1
+
+    @cython.final
+    @cython.cfunc
+    @cython.nogil
+    def _start_from(self, board: BoardRef, move_number: cython.Py_ssize_t) -> cython.void:
+        self.plies[0].board = board[0]
+        self.top, self.first_ply = 0, 2 * (move_number - 1) + (board.turn == BLACK)
+
+    @cython.final
+    @cython.cfunc
+    def _slice(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> Any:
+        """A new position of the same class, with the game from ply `first` to ply `last`."""
+        kind: type = type(self)
+        part: BasePosition = kind.__new__(kind)  # type: ignore[call-overload]
+        part._reserve(last - first + 1)
+        memcpy(part.plies, cython.address(self.plies[first]), (last - first + 1) * cython.sizeof(Ply))
+        part.top, part.first_ply, part.is_960 = last - first, self.first_ply + first, self.is_960
+        return part
+
+    def _part(self, first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> Self:
+        if not 0 <= first <= last <= self.top:
+            raise ValueError("no such part of the game")
+        part: Self = self._slice(first, last)
+        return part
+
+    def copy(self, *, stack: Any = True) -> Self:
+        """An independent copy with all of the history, none of it, or its last `stack` moves."""
+        kept: cython.Py_ssize_t = self.top if stack is True else stack if stack else 0
+        twin: Self = self._slice(self.top - max(0, min(kept, self.top)), self.top)
+        return twin
+
+    def root(self) -> Self:
+        """The position before the first move."""
+        return self._part(0, 0)
+
+    def clear_stack(self) -> None:
+        """Forgets the moves made so far."""
+        self._start_from(self.current(), self.move_number())
+
+    @cython.final
+    @cython.cfunc
+    def _rearrange(self, place: Any, swap: Color) -> object:
+        """Starts afresh with each bitboard put through `place`, and if `swap` with the colours exchanged."""
+        old, fresh = cython.declare(Board, self.current()[0]), cython.declare(Board)
         board: BoardRef = cython.address(fresh)
         memset(board, 0, cython.sizeof(Board))
-        square: Square
-        for square in range(min(len(pieces), 64)):
-            piece: cython.int = pieces[square]
-            if piece_of(PAWN, BLACK) <= piece < PIECE_SLOTS:
-                drop(board, piece, piece & 1, square, True)
-        board.turn = WHITE if turn else BLACK
-        flaw = flaw_of(board)
-        if flaw:
-            raise InvalidFenError(flaw)
-        self.is_960 = chess960
-        board.castling = possible_castling(board, WHITE, castling, self.is_960)
-        board.castling |= possible_castling(board, BLACK, castling, self.is_960)
-        board.en_passant = possible_en_passant(board, bit(en_passant & 63))
-        board.halfmove_clock = clock
-        board.key ^= TURN_KEY if turn else 0
-        key_rights(board, board.castling)
-        survey(board, board.turn)
-        self.top = 0
-        self.plies[0].board = fresh
+        for piece in range(piece_of(PAWN, BLACK), PIECE_SLOTS):
+            squares: Bitboard = placed(place, men(cython.address(old), piece >> 1, piece & 1)).mask
+            if squares & occupancy(board):
+                raise ValueError("the transformation puts two men on one square")
+            while squares:
+                drop(board, piece ^ swap, piece & 1 ^ swap, lowest_bit(squares), True)
+                squares &= squares - 1
+        board.castling, board.en_passant = (
+            placed(place, old.castling).mask,
+            placed(place, old.en_passant).mask,
+        )
+        board.en_passant = bit(lowest_bit(board.en_passant)) if board.en_passant else 0
+        board.turn, board.halfmove_clock = old.turn ^ swap, old.halfmove_clock
+        finish_setup(board, self.is_960)
+        self._start_from(board, self.move_number())
+        return None
 
-    def _copy_plies(self, other: "BasePosition", first: cython.Py_ssize_t, last: cython.Py_ssize_t) -> None:
-        """Becomes the part of `other`'s game from ply `first` to ply `last`."""
-        if other is None or other is self or not 0 <= first <= last <= other.top:
-            raise ValueError("no such part of the game")
-        self._reserve(last - first + 1)
-        memcpy(self.plies, cython.address(other.plies[first]), (last - first + 1) * cython.sizeof(Ply))
-        self.top, self.is_960 = last - first, other.is_960
+    def apply_transform(self, f: Callable[[int], IntoSquareSet]) -> None:
+        """Moves the men by a function of bitboards, such as `flip_horizontal`, and forgets the history."""
+        self._rearrange(f, 0)
+
+    def apply_mirror(self) -> None:
+        """Exchanges the colours, the turn, and rank 1 with rank 8, and forgets the history."""
+        self._rearrange(None, 1)
 
     @property
     def _moves_made(self) -> int:
@@ -168,15 +145,6 @@ class BasePosition:
         """The Zobrist key: equal for positions that count as the same for repetition."""
         return self.current().key
 
-    def _repetitions(self) -> int:
-        """How often the current position has stood on the board, this time included."""
-        board = self.current()
-        seen = 1
-        back: cython.Py_ssize_t
-        for back in range(2, min(self.top, board.halfmove_clock) + 1, 2):
-            seen += self.plies[self.top - back].board.key == board.key
-        return seen
-
     @property
     def chess960(self) -> bool:
         return self.is_960 != 0
@@ -191,6 +159,14 @@ class BasePosition:
         return self.current().halfmove_clock
 
     @property
+    def fullmove_number(self) -> int:
+        return self.move_number()
+
+    def ply(self) -> int:
+        """The half-moves since the start of the game, by the FEN's move number."""
+        return self.first_ply + self.top
+
+    @property
     def castling_rights(self) -> int:
         """The rooks that may still castle, as a bitboard."""
         return self.current().castling
@@ -201,29 +177,27 @@ class BasePosition:
         return lowest_bit(self.current().en_passant) if self.current().en_passant else None
 
     @property
-    def occupied(self) -> int:
-        return occupancy(self.current())
-
-    @property
-    def legal_moves(self) -> LegalMoves:
-        moves = cython.declare(MoveBuffer)
-        found: LegalMoves = LegalMoves.__new__(LegalMoves)
-        as_list: list[Move] = cython.cast(list, found)
-        for index in range(generate(self.current(), ALL_MOVES, moves)):
-            as_list.append(known_move(outer_code(moves[index], self.is_960)))
-        return found
-
-    @property
     def move_stack(self) -> list[Move]:
         """The moves made so far, as a new list."""
         index: cython.Py_ssize_t
         return [known_move(self.plies[index].move) for index in range(1, self.top + 1)]
 
+    def fen(self) -> str:
+        raise NotImplementedError
+
+    @cython.final
+    @cython.cfunc
+    @cython.inline
+    def _check_move(self, move: Move, code: MoveCode) -> object:
+        """`code` is the move's `inner_code`. The null move is allowed when not in check."""
+        if code == NO_MOVE and (move.code != NO_MOVE or self.current().checkers):
+            raise IllegalMoveError(f"{move} is not a legal move in {self.fen()}")
+        return None
+
     def push(self, move: Move) -> None:
         """Makes a legal move, or passes with the null move when not in check. Raises IllegalMoveError."""
         code: MoveCode = inner_code(self.current(), move.code, self.is_960)
-        if code == NO_MOVE and (move.code != NO_MOVE or self.current().checkers):
-            raise IllegalMoveError(f"{move} is not a legal move in {self.fen()}")
+        self._check_move(move, code)
         self._advance(code)
 
     @cython.final
@@ -231,17 +205,10 @@ class BasePosition:
     def _advance(self, move: MoveCode) -> object:
         if self.top + 2 > self.capacity:
             self._reserve(self.top + 2)
-        child: BoardRef = cython.address(self.plies[self.top + 1].board)
-        if move == NO_MOVE:
-            make_null_move(child, self.current())
-        else:
-            make_move(child, self.current(), move)
+        make_or_pass(cython.address(self.plies[self.top + 1].board), self.current(), move)
         self.top += 1
         self.plies[self.top].move = outer_code(move, self.is_960)
         return None
-
-    def fen(self) -> str:
-        raise NotImplementedError
 
     def pop(self) -> Move:
         """Takes the last move back and returns it. Raises IndexError if there is none."""
@@ -256,58 +223,28 @@ class BasePosition:
             raise IndexError("no move has been made")
         return known_move(self.plies[self.top].move)
 
-    def is_legal(self, move: Move) -> bool:
-        return inner_code(self.current(), move.code, self.is_960) != NO_MOVE
 
-    def is_capture(self, move: Move) -> bool:
-        board = self.current()
-        touched = bit(origin_of(move.code)) ^ bit(target_of(move.code))
-        return touched & board.colors[board.turn ^ 1] != 0 or self.is_en_passant(move)
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def make_or_pass(child: BoardRef, board: BoardRef, move: MoveCode) -> cython.void:
+    if move == NO_MOVE:
+        make_null_move(child, board)
+    else:
+        make_move(child, board, move)
 
-    def is_en_passant(self, move: Move) -> bool:
-        board, origin = self.current(), origin_of(move.code)
-        takes = PAWN_ATTACKS[board.turn][origin] & board.en_passant & bit(target_of(move.code))
-        return kind_at(board, origin) == PAWN and takes != 0
 
-    def is_castling(self, move: Move) -> bool:
-        """Whether `move` is a legal castling move."""
-        return special_of(inner_code(self.current(), move.code, self.is_960)) == CASTLING
+@cython.cfunc
+def placed(place: Any, squares: Bitboard) -> SquareSet:
+    """`place` of the squares, or for None their mirror image."""
+    return square_set(mirrored_ranks(squares)) if place is None else as_square_set(place(squares))
 
-    def is_check(self) -> bool:
-        return self.current().checkers != 0
 
-    def is_checkmate(self) -> bool:
-        return self.current().checkers != 0 and not has_legal_move(self.current())
+@cython.cfunc
+def fill_bare_kings() -> object:
+    drop(cython.address(BARE_KINGS), piece_of(KING, WHITE), WHITE, 4, True)
+    drop(cython.address(BARE_KINGS), piece_of(KING, BLACK), BLACK, 60, True)
+    return finish_setup(cython.address(BARE_KINGS), False)
 
-    def is_stalemate(self) -> bool:
-        return self.current().checkers == 0 and not has_legal_move(self.current())
 
-    def is_insufficient_material(self) -> bool:
-        return is_dead(self.current()) != 0
-
-    def has_insufficient_material(self, color: bool) -> bool:
-        """Whether `color` could not mate even with the opponent's help."""
-        return cannot_mate(self.current(), WHITE if color else BLACK) != 0
-
-    def has_legal_en_passant(self) -> bool:
-        return self.current().en_passant_key != 0
-
-    def king(self, color: bool) -> int:
-        return king_of(self.current(), WHITE if color else BLACK)
-
-    def _piece_code(self, square: SupportsIndex) -> int:
-        at: Square = checked_square(square)
-        return self.current().squares[at]
-
-    def attackers_mask(self, color: bool, square: SupportsIndex, occupied: int | None = None) -> int:
-        at: Square = checked_square(square)
-        side: Color = WHITE if color else BLACK
-        blockers: Bitboard = occupancy(self.current()) if occupied is None else occupied
-        return attackers_of(self.current(), at, blockers) & self.current().colors[side]
-
-    def attacks_mask(self, square: SupportsIndex) -> int:
-        at: Square = checked_square(square)
-        board = self.current()
-        if kind_at(board, at) == PAWN:
-            return PAWN_ATTACKS[board.squares[at] & 1][at]
-        return piece_attacks(kind_at(board, at), at, occupancy(board)) if board.squares[at] else 0
+fill_bare_kings()

@@ -1,6 +1,5 @@
 """`Move` as Python sees it, and its translation to and from the core's move codes."""
 
-import operator
 from typing import Any
 
 import cython
@@ -12,12 +11,28 @@ if not cython.compiled:
     from .board import castled_king, encode_move, kind_at, origin_of, promotion_of, special_of, target_of
     from .constants import CASTLING, EN_PASSANT, KING, KNIGHT, NO_MOVE, PAWN, QUEEN
     from .movegen import is_legal_code
-    from .types import BoardRef, MoveCode
+    from .types import Bitboard, BoardRef, Kind, MoveCode, Square
 
 SQUARE_NAMES = tuple([file + rank for rank in "12345678" for file in "abcdefgh"])
-SQUARES_BY_NAME = {name: square for square, name in enumerate(SQUARE_NAMES)}
 PROMOTION_LETTERS = ("", "", "n", "b", "r", "q")
 KNOWN_MOVES = cython.declare(list[Any], [None] * ((QUEEN + 1) << 12))  # by code: moves are immutable
+AnyText = str  # Cython would refuse a subclass, such as NumPy's, for an argument that is declared `str`
+
+
+@cython.cfunc
+@cython.inline
+def checked_text(text: object, what: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"{what} is a string, not {type(text).__name__}")
+    return cython.cast(str, text)
+
+
+@cython.cfunc
+def square_named(text: str, at: cython.Py_ssize_t) -> Square:
+    """The square that the two letters from `at` on name, or -1."""
+    if text[at] not in "abcdefgh" or text[at + 1] not in "12345678":
+        return -1
+    return ord(text[at]) - ord("a") + 8 * (ord(text[at + 1]) - ord("1"))
 
 
 @cython.final
@@ -29,28 +44,25 @@ class Move:
     """
 
     code: MoveCode  # with a promotion as its only special
+    text: str  # None until it is asked for
 
-    def __cinit__(self, from_square: Any, to_square: Any, promotion: Any = None) -> None:
-        origin, target = operator.index(from_square), operator.index(to_square)
-        kind = 0 if promotion is None else operator.index(promotion)
-        if not (0 <= origin < 64 and 0 <= target < 64):
-            raise ValueError(f"squares are numbers from 0 to 63, not {origin} and {target}")
+    def __cinit__(
+        self, from_square: cython.Py_ssize_t, to_square: cython.Py_ssize_t, promotion: Any = None
+    ) -> None:
+        kind: cython.Py_ssize_t = 0 if promotion is None else promotion
+        if not (0 <= from_square < 64 and 0 <= to_square < 64):
+            raise ValueError(f"squares are numbers from 0 to 63, not {from_square} and {to_square}")
         if promotion is not None and not KNIGHT <= kind <= QUEEN:
             raise ValueError(f"a promotion is KNIGHT, BISHOP, ROOK or QUEEN, not {kind}")
-        self.code = encode_move(origin, target, kind)
+        self.code = encode_move(from_square, to_square, kind)
 
     def __init__(self, from_square: int, to_square: int, promotion: int | None = None) -> None:
         pass
 
     @staticmethod
-    def from_uci(uci: str) -> "Move":
+    def from_uci(uci: AnyText) -> "Move":
         """Reads `e2e4`, `a7a8q` or the null move `0000`."""
-        if uci == "0000":
-            return Move.null()
-        origin, target = SQUARES_BY_NAME.get(uci[:2]), SQUARES_BY_NAME.get(uci[2:4])
-        if origin is None or target is None or origin == target or uci[4:] not in PROMOTION_LETTERS:
-            raise InvalidMoveError(f"{uci[:20]!r} is not a move like e2e4 or a7a8q")
-        return known_move(encode_move(origin, target, PROMOTION_LETTERS.index(uci[4:])))
+        return read_uci(uci)
 
     @staticmethod
     def null() -> "Move":
@@ -69,11 +81,12 @@ class Move:
     def promotion(self) -> int | None:
         return special_of(self.code) if special_of(self.code) else None
 
+    @cython.ccall
     def uci(self) -> str:
-        if self.code == NO_MOVE:
-            return "0000"
-        squares = SQUARE_NAMES[origin_of(self.code)] + SQUARE_NAMES[target_of(self.code)]
-        return squares + PROMOTION_LETTERS[special_of(self.code)]
+        if self.text is None:
+            squares = SQUARE_NAMES[origin_of(self.code)] + SQUARE_NAMES[target_of(self.code)]
+            self.text = squares + PROMOTION_LETTERS[special_of(self.code)] if self.code else "0000"
+        return self.text
 
     def __str__(self) -> str:
         return self.uci()
@@ -101,14 +114,42 @@ class Move:
 class LegalMoves(list[Move]):
     """The legal moves of a position at one moment: a list, which also answers as python-chess's does."""
 
-    def count(self, *move: Move) -> int:
-        return list.count(self, *move) if move else len(self)
+    _castling_rooks = cython.declare(Bitboard, visibility="public")  # the mover's, unless in Chess960
+
+    def count(self, move: Move | None = None) -> int:
+        return len(self) if move is None else list.count(self, move)
+
+    def __contains__(self, move: object) -> bool:
+        """As for `is_legal`, castling may also be given as the king onto its rook."""
+        if not isinstance(move, Move):
+            return False
+        code = cython.cast(Move, move).code
+        origin, target = origin_of(code), target_of(code)
+        if self._castling_rooks & bit(target) and code == encode_move((target & 56) + 4, target, 0):
+            code = encode_move(origin, castled_king(origin, target), 0)
+        for listed in cython.cast(list, self):
+            if isinstance(listed, Move) and cython.cast(Move, listed).code == code:
+                return True
+        return False
 
     def __call__(self) -> "LegalMoves":
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return LegalMoves, (list(self),)
+        return LegalMoves, (list(self),), (None, {"_castling_rooks": self._castling_rooks})
+
+
+@cython.cfunc
+def read_uci(uci: object) -> Move:
+    text = checked_text(uci, "a move")
+    if 4 <= len(text) <= 5:
+        origin, target = square_named(text, 0), square_named(text, 2)
+        if origin >= 0 and target >= 0 and origin != target and (len(text) == 4 or text[4] in "nbrq"):
+            kind: Kind = 0 if len(text) == 4 else PROMOTION_LETTERS.index(text[4:])
+            return known_move(encode_move(origin, target, kind))
+    if text != "0000":
+        raise InvalidMoveError(f"{text[:20]!r} is not a move like e2e4 or a7a8q")
+    return known_move(NO_MOVE)
 
 
 @cython.cfunc

@@ -99,7 +99,16 @@ class Pattern(Struct):
     castling: cython.int  # 1 towards the h-file, -1 towards the a-file, 0 for any other move
 
 
+class TextField(Struct):
+    """A part of a string."""
+
+    start: cython.Py_ssize_t
+    end: cython.Py_ssize_t
+
+
 PatternRef = cython.pointer[Pattern]
-Letters = Annotated[list[cython.char], 16]
+FieldRef = cython.pointer[TextField]
+Letters = Annotated[list[cython.char], 128]  # room for any move or FEN
+ByLetter = Annotated[list[cython.uchar], 128]
 ByKind = Annotated[list[Score], KIND_SLOTS]
 BitboardByKind = Annotated[list[Bitboard], KIND_SLOTS]

@@ -51,3 +51,16 @@ def test_every_illegal_pair_of_squares_gets_a_true_reason():
                     assert (reason in ("king_in_check", "bad_promotion")) == any(
                         map(board.is_pseudo_legal, (move, queening))
                     )
+
+
+@pytest.mark.parametrize("text", ["--", "Z0", "0000"])
+def test_the_null_move_is_read_unless_in_check(text):
+    assert Position().parse_san(text) == Move.null() and Position().san(Move.null()) == "--"
+    with pytest.raises(IllegalMoveError, match="in check"):
+        Position("4k3/8/8/8/8/8/8/r3K3 w").push_san(text)
+
+
+def test_the_king_onto_its_rook_is_castling_only_in_coordinates():
+    position = Position("4k3/8/8/8/8/8/8/4KB1R w K")
+    assert "one square at a time" in objection_to(position, "Kh1").message
+    assert "cannot castle kingside: the bishop on f1" in objection_to(position, "e1h1").message

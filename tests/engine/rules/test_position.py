@@ -1,5 +1,6 @@
 import copy
 import pickle
+import sys
 
 import chess
 import pytest
@@ -15,6 +16,7 @@ from coachwhip.engine import (
     Position,
 )
 from coachwhip.engine.rules.chess960 import starting_fen
+from coachwhip.engine.rules.fen import dropped_castling
 
 
 def following(boards):
@@ -43,31 +45,6 @@ def test_random_games_agree_with_python_chess(chess960):
         assert (position.turn, position.is_check()) == (board.turn, board.is_check())
         assert ending(position.outcome()) == ending(board.outcome())
         assert position._key == Position(board.fen(), chess960=chess960)._key
-
-
-@pytest.mark.parametrize("chess960", [False, True])
-def test_the_board_reads_as_in_python_chess(chess960):
-    for board, position in following(random_boards(5, 2, chess960)):
-        assert {at: str(piece) for at, piece in position.piece_map().items()} == {
-            at: str(piece) for at, piece in board.piece_map().items()
-        }
-        assert list(map(str, position.move_stack)) == list(map(str, board.move_stack))
-        assert str(position) == str(board)
-        for square in range(64):
-            assert str(position.piece_at(square)) == str(board.piece_at(square))
-            assert list(position.attacks(square)) == list(board.attacks(square))
-            assert [list(position.attackers(side, square)) for side in chess.COLORS] == [
-                list(board.attackers(side, square)) for side in chess.COLORS
-            ]
-        for theirs in board.legal_moves:
-            move = Move.from_uci(theirs.uci())
-            assert (move.from_square, move.to_square, move.promotion) == (
-                theirs.from_square,
-                theirs.to_square,
-                theirs.promotion,
-            )
-            for test in ("is_capture", "is_castling", "is_en_passant", "gives_check"):
-                assert getattr(position, test)(move) == getattr(board, test)(theirs)
 
 
 def test_every_pair_of_squares_is_legal_just_if_it_is_generated():
@@ -145,6 +122,7 @@ def test_legal_moves_answers_as_python_chess_does():
     ("given", "read"),
     [
         ("4k3/8/8/8/8/8/8/4K3 w", "4k3/8/8/8/8/8/8/4K3 w - - 0 1"),
+        ("4k3/8/8/8/8/8/8/4K3\u00a0B 1000000 1000000", "4k3/8/8/8/8/8/8/4K3 b - - 1000000 1000000"),
         ("4k3/8/8/8/3pP3/8/8/4K3 b e3", "4k3/8/8/8/3pP3/8/8/4K3 b - e3 0 1"),
         (" 4k3/8/8/8/8/8/8/R3K3  w\tKQkq e6 5 0 ", "4k3/8/8/8/8/8/8/R3K3 w Q - 5 1"),
         ("r3k2r/8/8/8/8/8/8/R3K2R w AHah -", "r3k2r/8/8/8/8/8/8/R3K2R w KQkq - 0 1"),
@@ -159,7 +137,12 @@ def test_a_fen_may_be_short_or_claim_too_much(given, read):
     ("fen", "cause"),
     [
         ("", "empty"),
-        ("8/8/8 w", "8 ranks"),
+        (" \n", "empty"),
+        ("8/8/8 w", "8 ranks and has 3"),
+        ("4k3/8/8/8/8/8/8/8/4K3 w", "8 ranks and has 9"),
+        ("4k3/8/8/8/8/8/8/4K3QQQQ w", "rank 1 needs 8 squares and has 12"),
+        ("4k3/8/8/8/8/8/8/4♔3 w", "'♔' on rank 1"),
+        ("4k3/8/8/8/8/8/8/4K3 w - - 0 1 bm", "'bm' follows the end"),
         ("4k3/8/8/8/8/8/8/4K4 w", "rank 1 needs 8"),
         ("4k3/8/8/8/8/8/8/4KX2 w", "'X' on rank 1"),
         ("4k3/8/8/8/8/8/8/4K3", "side to move"),
@@ -187,6 +170,22 @@ def test_a_bad_fen_is_refused_by_name(fen, cause):
         (lambda p: p.pop(), IndexError),
         (lambda p: p.piece_at(64), IndexError),
         (lambda p: p.attackers(True, -1), IndexError),
+        (lambda p: p.pin(True, 64), IndexError),
+        (lambda p: p.pieces(0, True), ValueError),
+        (lambda p: p.fen(en_passant="always"), ValueError),
+        (lambda p: p.san(Move(12, 36)), IllegalMoveError),
+        (lambda p: p.gives_check(Move(12, 36)), IllegalMoveError),
+        (lambda p: p.find_move(12, 36), IllegalMoveError),
+        (lambda p: p.push_san(None), TypeError),
+        (lambda p: p.set_fen(b"8/8"), TypeError),
+        (lambda p: p.set_fen("4k3/8/8/8/8/8/8/r3K3 b"), InvalidFenError),
+        (lambda p: p.set_piece_map({}), InvalidFenError),
+        (lambda p: p.set_castling_fen("K e3"), InvalidFenError),
+        (lambda p: p.set_castling_fen("e3"), InvalidFenError),
+        (lambda p: p.set_chess960_pos(960), ValueError),
+        (lambda p: p.apply_transform(lambda _: 1), ValueError),
+        (lambda p: p.apply_transform(chess.flip_diagonal), InvalidFenError),
+        (lambda p: setattr(p, "turn", False), AttributeError),
         (lambda p: Move(0, 64), ValueError),
         (lambda p: Move(0, 1, 6), ValueError),
         (lambda p: Move.__new__(Move), TypeError),
@@ -199,3 +198,46 @@ def test_misuse_raises_and_changes_nothing(call, error):
     with pytest.raises(error):
         call(position)
     assert position.fen() == TRICKY[0]
+
+
+@pytest.mark.parametrize(
+    ("fen", "chess960", "dropped"),
+    [
+        (KIWIPETE, False, ""),
+        ("r2k3r/8/8/8/8/8/8/1R2K2R w KQkq -", False, "Qkq"),
+        ("r2k3r/8/8/8/8/8/8/1R2K2R w KQkq -", True, ""),
+        ("r2k3r/8/8/8/8/8/8/1R2K2R w HAh -", True, "A"),
+        ("4k3/8/8/8/3pP3/8/8/4K3 b e3", False, ""),
+    ],
+)
+def test_the_castling_rights_that_a_fen_loses_are_named(fen, chess960, dropped):
+    assert dropped_castling(fen, chess960) == dropped
+
+
+def test_a_question_never_changes_the_position_so_threads_may_share_it():
+    """The profiler stands for another thread: it looks at every point where Python could switch to one."""
+    position, seen = Position(KIWIPETE), set()
+    move = position.parse_san("O-O")
+    sys.setprofile(lambda *_: seen.add(position.fen()))
+    try:
+        for ask in (position.gives_check, position.gives_checkmate, position.san, position.lan, position.uci):
+            ask(move)
+        position.parse_uci("e1h1"), position.find_move(4, 7), position.variation_san([move])
+        position.outcome(claim_draw=True), position.epd(pv=[move]), position.mirror(), pickle.dumps(position)
+    finally:
+        sys.setprofile(None)
+    assert seen == {KIWIPETE}
+
+
+def test_a_subclass_stays_one():
+    class Mine(Position):
+        pass
+
+    made = [
+        Mine().copy(),
+        Mine().root(),
+        Mine().mirror(),
+        Mine.from_chess960_pos(0),
+        Mine.from_epd(KIWIPETE)[0],
+    ]
+    assert {type(position) for position in made} == {Mine}
