@@ -19,8 +19,8 @@ from coachwhip.engine.search.line import Line
 
 # Each pass's share of the budget, and the most of it for one position. The third is for doubts that the
 # second has raised.
-PASSES = ((0.5, 0.02), (0.4, 0.06), (0.1, 0.04))
-DOUBTFUL_LOSS = 4.0  # percent of a point
+PASSES = ((0.4, 0.02), (0.5, 0.08), (0.1, 0.04))
+DOUBTFUL_LOSSES = (4.0, 30.0)  # percent of a point; a larger one is beyond doubt
 
 
 def _positions(game: Game) -> list[Position]:
@@ -33,11 +33,12 @@ def _positions(game: Game) -> list[Position]:
 
 
 def _doubtful(lines: Sequence[Line], known: Sequence[bool]) -> set[int]:
-    """The positions before and after each move that seems to lose something."""
-    found = set()
+    """The positions before and after each move that may or may not be an error."""
+    found, (least, most) = set(), DOUBTFUL_LOSSES
     for at, is_known in enumerate(known):
         before, after = lines[at].score, -lines[at + 1].score
-        if not is_known and (chances(before) - chances(after) >= DOUBTFUL_LOSS or verdict_on(before, after)):
+        loss = chances(before) - chances(after)
+        if not is_known and loss < most and (loss >= least or verdict_on(before, after)):
             found |= {at, at + 1}
     return found
 
@@ -101,7 +102,7 @@ def review_game(
     analyst, positions, played = Analyst(engine, limits, stop), _positions(game), game.position.move_stack
     known = [move in opening_moves(position) for position, move in zip(positions, played, strict=False)]
     lines = _search(positions, known, analyst, on_progress or (lambda share: None))
-    clocks = [None] * len(played)
+    clocks = [node.clock() for node in game.mainline()]
     moves = [
         _judged(
             ReviewedMove(at + 1, positions[at], move, lines[at], lines[at + 1], known[at], clocks[at]),

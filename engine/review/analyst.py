@@ -9,11 +9,11 @@ from coachwhip.engine.search.limits import Limits
 from coachwhip.engine.search.line import Line
 
 # Our own engine is given nodes, so that a review is always the same. Another's nodes may be of any size.
-GAME_NODES = 4_000_000
+GAME_NODES = 6_000_000
 GAME_SECONDS = 3.0
 LEAST_SHARE = 0.001  # of the budget, so a game of many hundreds of plies goes over it
 WHOLE_LINE = 12  # plies
-LONGEST_MATE = 20  # plies that are spelled out
+LONGEST_LINE = 20  # so a longer mate is not spelled out
 
 
 class Searches(Protocol):
@@ -47,7 +47,7 @@ class Analyst:
 
     def lengthened(self, position: Position, line: Line) -> Line:
         """A search may cut its line short of the point. Glances from its end carry it on."""
-        wanted = WHOLE_LINE if line.mate is None else LONGEST_MATE
+        wanted = WHOLE_LINE if line.mate is None else LONGEST_LINE
         moves, end, more = [], position.copy(), line.moves
         while more:
             for move in more:
@@ -55,4 +55,4 @@ class Analyst:
                 moves.append(move)
             is_whole = len(moves) >= wanted or end.is_game_over() or end.is_repetition()
             more = () if is_whole else self._ask(end, self._limits_for(LEAST_SHARE), 1)[0].moves
-        return line._replace(moves=tuple(moves))
+        return line._replace(moves=tuple(moves[:LONGEST_LINE]))

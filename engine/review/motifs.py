@@ -146,6 +146,6 @@ def find_motif(steps: Sequence[Step], points: int) -> tuple[int, Motif] | None:
             continue
         for finder in (_forks, _discoveries, _skewers, _pins, _pinned_guards, _traps):
             for motif in finder(steps[at:]):
-                if 2 * motif.cashed >= points:
+                if 2 * motif.cashed >= points and (motif.cashed > 1 or not at):
                     return at, motif
     return None

@@ -49,7 +49,7 @@ def _mate(verb: str, position: Position, line: Line) -> Reason:
 def _draw(position: Position, line: Line) -> Reason | None:
     """`position` follows the move, and has its history."""
     walker = position.copy()
-    for count in range(len(line.moves) + 1):
+    for count in range(min(len(line.moves), PLIES_SHOWN[-1]) + 1):
         steps = play_out(position, line.moves[:count])
         checks = steps and all(step.after.is_check() for step in steps[::2])
         ending = (
@@ -84,12 +84,13 @@ def _device(verb: str, steps: Sequence[Step], haul: Haul) -> tuple[str, str] | N
         return "promotion", f"{verb} a promotion: {_san(steps)}."
     if found := find_motif(steps, haul.points):
         at, (name, clause, _) = found
-        return name, f"{verb} a {name}: {_san(steps[: at + 1])} {clause}, and wins {haul}."
+        device = "trap" if name == "trapped piece" else name
+        return name, f"{verb} a {device}: {_san(steps[: at + 1])} {clause}, and wins {haul}."
     return None
 
 
-def _allowed(haul: Haul) -> Reason:
-    played, *steps = haul.steps
+def _allowed(haul: Haul, played: Step) -> Reason:
+    steps = [step for step in haul.steps if step is not played]
     square = steps[0].move.to_square
     if _is_free(steps[0], haul):
         victim, capture = man(played.after, square), _san(steps[:1])
@@ -147,10 +148,13 @@ def explain(position: Position, move: Move, best: Line, reply: Line) -> tuple[Re
     played, better = play_out(position, (move, *reply.moves)), play_out(position, best.moves)
     lost, loss = _excess(played, better, not position.turn)
     forgone, gain = _excess(better, played, position.turn)
+    if forgone and move.to_square == better[0].move.to_square and forgone.points <= played[0].taken:
+        forgone, gain = None, 0  # it took the same man in another way, so the cost is in what follows
+        lost, loss = (lost, loss) if lost else _excess(played[1:], better[1:], not position.turn)
     if capped(scores[0]) - capped(scores[1]) > MOST_CENTIPAWNS_A_POINT * (loss + gain):
         return None, None
     least = min(max(loss, gain), TACTIC_POINTS)  # a pawn is not told beside a piece
     return (
-        _allowed(lost) if lost and loss >= least else None,
+        _allowed(lost, played[0]) if lost and loss >= least else None,
         _missed(forgone, _last_step(position)) if forgone and gain >= least else None,
     )

@@ -1,111 +1,119 @@
-"""Shows a position's best lines as they deepen, or writes games back with scores and mistakes marked.
+"""Reviews games: what went wrong and why. Or shows the best lines of a position, or of each in an EPD file.
 
-Scores are from White's side; +1.00 is an even chance of winning. With --depth or --nodes a position is
-searched on one thread, so that the result is always the same.
+Games come back on stdout as PGN with the review in it, and a summary of each goes to stderr. Scores are from
+White's side; +1.00 is an even chance of winning. With --depth or --nodes a position is searched on one
+thread by default, so that the result is always the same.
 
 examples:
+  coachwhip analyse games.pgn --output reviewed.pgn
+  coachwhip analyse games.pgn --player anna --report review.html --puzzles puzzles.pgn
+  coachwhip analyse games.pgn --engine stockfish --json
   coachwhip analyse --fen "r1bqkb1r/pppp1ppp/2n2n2/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR w KQkq"
-  coachwhip analyse games.pgn --output annotated.pgn
 """
 
 import os
-from functools import partial
+from collections.abc import Iterable
+from itertools import chain
 
-from coachwhip.engine import Engine, Game, Limits, Line, write_pgn
+from coachwhip.engine import Game, Limits, Position
 from coachwhip.engine.core.rules.constants import MAX_DEPTH
-from coachwhip.engine.games.pgn import complaint
-from coachwhip.engine.review.review import annotate
-from coachwhip.engine.review.scores import score_text
-from coachwhip.engine.runtime.jobs import local_workers, run_in_order, usable_cores
-from coachwhip.engine.search.engine import MAX_LINES, MAX_THREADS
+from coachwhip.engine.search.engine import MAX_LINES
 from coachwhip.uci.cli.arguments import SECONDS, Arguments, Parser, add_position, add_threads, whole_number
 from coachwhip.uci.cli.context import Context
-from coachwhip.uci.cli.gamefile import numbered_games
-from coachwhip.uci.version import NAME
+from coachwhip.uci.cli.gamefile import Skips, add_language, numbered_games
+from coachwhip.uci.client.spec import parse_spec
+from coachwhip.uci.review.batch import Request, count_games, review_games
+from coachwhip.uci.review.lines import DEFAULT_LINES, POSITION_SECONDS, show_positions
 
-POSITION_SECONDS = 5.0
-GAME_NODES = 200_000
-HASH_MB = 128
-FIRST_DEPTH_SHOWN = 8
-PLIES_SHOWN = 12
+GAME_FLAGS = ("output", "json", "report", "puzzles", "player")
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("file", nargs="?", metavar="FILE.pgn", help="- is stdin")
+    parser.add_argument("file", nargs="?", metavar="FILE", help="PGN or EPD; - is stdin")
+    add_language(parser)
+    parser.add_argument("--output", metavar="FILE", help="in place of stdout; replaced only once all is done")
+    parser.add_argument("--json", action="store_true", help="a line of JSON for each game, not PGN")
+    parser.add_argument("--report", metavar="FILE.html", help="write a page with a board for each game")
+    parser.add_argument("--puzzles", metavar="FILE.pgn", help="write the tactics, for `play --drill`")
+    parser.add_argument("--player", metavar="NAME", help="review this player's games, and add them up")
     add_position(parser)
-    parser.add_argument("--lines", type=whole_number(1, MAX_LINES), default=3, metavar="N", help="default: 3")
     parser.add_argument(
-        "--movetime", type=SECONDS, metavar="SECONDS", help=f"default for a position: {POSITION_SECONDS:g}"
-    )
-    parser.add_argument(
-        "--nodes",
-        type=whole_number(1, 10**15),
+        "--lines",
+        type=whole_number(1, MAX_LINES),
         metavar="N",
-        help=f"default for each move of a game: {GAME_NODES}",
+        help=f"of a position (default: {DEFAULT_LINES})",
     )
-    parser.add_argument("--depth", type=whole_number(1, MAX_DEPTH), metavar="N")
     parser.add_argument(
-        "--output", metavar="FILE", help="for the annotated games; replaced only once all are done"
+        "--movetime",
+        type=SECONDS,
+        metavar="SECONDS",
+        help=f"for each position (default: {POSITION_SECONDS:g}, or about 3 for a whole game)",
     )
+    parser.add_argument("--nodes", type=whole_number(1, 10**15), metavar="N", help="for each position")
+    parser.add_argument("--depth", type=whole_number(1, MAX_DEPTH), metavar="N", help="for each position")
+    parser.add_argument("--engine", help="any UCI engine, named as a player of `match`")
     add_threads(parser)
 
 
-def _show_position(limits: Limits, arguments: Arguments, context: Context) -> None:
-    position = context.position(arguments.fen, chess960=arguments.chess960)
-    if ending := Game(position).board_verdict():
-        context.say(ending.explanation)
-        return
-    latest: list[Line] = []
-    shown = 0
-
-    def show(lines: list[Line], least_depth: int = FIRST_DEPTH_SHOWN) -> None:
-        nonlocal latest, shown
-        latest, best = lines, lines[0]
-        if best.depth >= least_depth and best.depth > shown and best.bound == "exact":
-            shown = best.depth
-            context.say(f"Depth {shown}, {best.seconds:.2f} s, {best.nodes:,} nodes")
-            for line in lines:
-                moves = position.variation_san(line.moves[:PLIES_SHOWN])
-                context.say(f"{score_text(line, position.turn):>8}  {moves}")
-
-    threads = 1 if limits.depth or limits.nodes else arguments.threads or min(usable_cores(), MAX_THREADS)
-    engine = Engine(hash_mb=HASH_MB, threads=threads)
-    best = engine.search(position, limits, lines=arguments.lines, on_lines=show, stop=context.stop)
-    show(latest, 0)
-    context.say(f"Best move: {position.san(best.moves[0])}")
+def _refuse(arguments: Arguments, flags: Iterable[str], reason: str) -> None:
+    for flag in flags:
+        if getattr(arguments, flag) not in (None, False):
+            raise ValueError(f"--{flag} {reason}")
 
 
-def _annotate_file(limits: Limits, arguments: Arguments, context: Context) -> int:
-    """A broken game is reported, and then nothing takes the place of an existing --output."""
-    if arguments.fen:
-        raise ValueError("analyse takes a position or a file, not both")
-    games = list(numbered_games(arguments.file, context))
-    for source, number, game in games:
-        if game.illegal:
-            context.remark(f"{complaint(source, number, game)}; the game is left out")
-    sound = [game for _, _, game in games if not game.illegal]
-    if len(sound) < len(games) and arguments.output and os.path.isfile(arguments.output):
-        raise ValueError(f"{arguments.output} exists, and is not replaced by a file that lacks games")
-    tasks = (partial(annotate, game, limits) for game in sound)
-    with (
-        context.progress("analysing") as progress,
-        context.results_to(arguments.output) as write,
-        local_workers(arguments.threads) as workers,
-    ):
-        for done, game in enumerate(run_in_order(tasks, workers, context.stop), 1):
-            game.tags.setdefault("Annotator", NAME)
-            write(write_pgn(game).encode(errors="replace"))
-            progress(done, len(sound))
-    if context.stop.is_set():
-        context.remark("Stopped: the result is partial")
-    return int(len(sound) < len(games))
+def _check_paths(arguments: Arguments) -> None:
+    """Only the reviewed PGN may take the place of the games that it was made from."""
+    taken = {os.path.realpath(arguments.file): "the file of games"}
+    for flag in ("report", "puzzles", "output"):
+        if (name := getattr(arguments, flag)) is None:
+            continue
+        path = os.path.realpath(name)
+        if not name:
+            raise ValueError(f"--{flag} needs a file's name")
+        in_place = flag == "output" and not arguments.json and path == os.path.realpath(arguments.file)
+        if path in taken and not in_place and (os.path.isfile(path) or not os.path.exists(path)):
+            raise ValueError(f"--{flag} {name} would replace {taken[path]}")
+        taken[path] = f"that of --{flag}"
+
+
+def _heading(number: int, line: Game) -> str:
+    return f"{line.tags.get('Event', f'Position {number}')}: {line.position.fen()}"
+
+
+def _show(
+    positions: Iterable[tuple[str, Position]], limits: Limits, arguments: Arguments, context: Context
+) -> None:
+    _refuse(arguments, GAME_FLAGS, "goes with a file of games, not with a position")
+    if arguments.engine is not None:
+        _refuse(arguments, ["threads"], 'does not reach another engine: use --engine "NAME Threads=N"')
+    show_positions(positions, limits, arguments.lines, arguments.engine, arguments.threads, context)
 
 
 def run(arguments: Arguments, context: Context) -> int:
-    limits = Limits(arguments.depth, arguments.nodes, arguments.movetime)
-    if arguments.file:
-        return _annotate_file(Limits(nodes=GAME_NODES) if limits.is_endless() else limits, arguments, context)
-    if arguments.output:
-        raise ValueError("--output goes with a FILE.pgn")
-    _show_position(Limits(time=POSITION_SECONDS) if limits.is_endless() else limits, arguments, context)
-    return 0
+    arguments.engine = None if arguments.engine is None else parse_spec(arguments.engine)
+    limits, name = Limits(arguments.depth, arguments.nodes, arguments.movetime), arguments.file
+    if name is None:
+        if arguments.language != "en":
+            raise ValueError("--language goes with a file of games, not with a position")
+        _show(
+            [("", context.position(arguments.fen, chess960=arguments.chess960))], limits, arguments, context
+        )
+        return 0
+    _refuse(arguments, ["fen"], "gives a position: analyse takes a position or a file, not both")
+    _refuse(arguments, ["chess960"], "goes with --fen: in a file, Chess960 is recognised")
+    skips = Skips(context)
+    first = next(rest := numbered_games(name, context, arguments.language, skips.skip))
+    games = chain([first], rest)
+    if first[2].recorded_plies is None:  # no record of a game, but a line of EPD
+        _show(
+            ((_heading(number, game), game.position) for _, number, game in games), limits, arguments, context
+        )
+        return int(skips.skipped > 0)
+    _refuse(arguments, ["lines"], "goes with a position, not with a file of games")
+    _check_paths(arguments)
+    given = {flag: getattr(arguments, flag) for flag in ("engine", "threads", *GAME_FLAGS)}
+    request = Request(None if limits.is_endless() else limits, **given)
+    total = 0
+    if name != "-" and os.path.isfile(name):  # a pipe can be read only once
+        total = count_games(numbered_games(name, context, arguments.language), request, context.stop)
+    return review_games(games, total, request, context)

@@ -1,0 +1,1 @@
+"""What `analyse` does with a file of games: the run, the summary, the report, and other engines."""
