@@ -36,6 +36,7 @@ from coachwhip.uci.cli.arguments import (
     workers_for,
 )
 from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.gamefile import Skips, add_language
 from coachwhip.uci.client.spec import Spec
 from coachwhip.uci.match.archive import Archive, label, open_archive
 from coachwhip.uci.match.clock import parse_time_control
@@ -77,6 +78,7 @@ def configure(parser: Parser) -> None:
         help="a player forfeits only this far past its time (default: 0.1)",
     )
     add("--openings", metavar="FILE", help="EPD or PGN; each is played with both colours")
+    add_language(parser)
     add(
         "--seed", type=SEED, metavar="N", help="for the openings and the players' chance (default: a new one)"
     )
@@ -133,7 +135,7 @@ def _specs(arguments: Arguments) -> list[Spec]:
     return specs
 
 
-def _tournament(arguments: Arguments) -> Tournament:
+def _tournament(arguments: Arguments, skips: Skips) -> Tournament:
     specs = _specs(arguments)
     if arguments.resume and not arguments.pgn:
         raise ValueError("--resume needs --pgn FILE")
@@ -144,7 +146,11 @@ def _tournament(arguments: Arguments) -> Tournament:
         arguments.movetime or (None if arguments.tc or arguments.nodes else DEFAULT_MOVETIME),
         *(getattr(arguments, name) for name in Rules._fields[2:]),
     )
-    openings = read_openings(arguments.openings, arguments.chess960) if arguments.openings else []
+    openings = (
+        read_openings(arguments.openings, arguments.chess960, arguments.language, skips.skip)
+        if arguments.openings
+        else []
+    )
     usual_games = None if arguments.sprt else 1 if "list" in map(kind_of, specs) else 2
     return Tournament(specs, rules, openings, arguments.games or usual_games)
 
@@ -181,7 +187,8 @@ def _resume(archive: Archive, tournament: Tournament, standings: Standings, argu
 
 
 def run(arguments: Arguments, context: Context) -> int:
-    tournament = _tournament(arguments)
+    skips = Skips(context)
+    tournament = _tournament(arguments, skips)
     tournament.seed = random.randrange(10**6) if arguments.seed is None else arguments.seed
     names = None if arguments.names is None else given_names(arguments.names, len(tournament.specs))
     settings, time_control = tournament.fingerprint(), str(tournament.rules.time_control or "-")
@@ -208,4 +215,4 @@ def run(arguments: Arguments, context: Context) -> int:
         context.remark("Stopped: the result is partial" + (". Add --resume to carry on." if archive else ""))
     result = standings.as_json() | {"seed": tournament.seed, "partial": partial}
     context.say(json.dumps(result) if arguments.json else f"\n{standings.summary()}")
-    return 0
+    return int(skips.skipped > 0)

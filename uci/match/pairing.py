@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import NamedTuple
 
 from coachwhip.engine import BLACK, WHITE, Game, Move, Position, Stop
+from coachwhip.engine.games.notes import Score
 from coachwhip.uci.client.answers import Info
 from coachwhip.uci.client.client import START_SECONDS
 from coachwhip.uci.client.spec import Spec
@@ -108,9 +109,13 @@ def _play_out(game: Game, players: list[Player], rules: Rules, stop: Stop) -> No
             (clocks[0], clocks[1]) if clocks else None, rules.movetime, rules.nodes, rules.margin
         )
         move, info, seconds = take_turn(players[turn], game.position, allowance)
-        game.push(move, annotation(info, seconds))
+        node = game.push(move, annotation(info, seconds))
+        if info:
+            score = Score(moves_to_mate=info.score) if info.is_mate else Score(info.score)
+            node.set_eval(score.pov(turn), info.depth)
         if clocks:
             clocks[turn] = clocks[turn].after_move(seconds)
+            node.set_clock(clocks[turn].left)
         scores.append(
             info and (MATE_CENTIPAWNS * (1 if info.score > 0 else -1) if info.is_mate else info.score)
         )
@@ -126,7 +131,8 @@ def play_pairing(pairing: Pairing, specs: tuple[Spec, Spec], rules: Rules, pool:
         else pairing.opening
     )
     game = Game(opening.copy())
-    game.comments = dict.fromkeys(range(1, game.plies + 1), "book")
+    for node in game.mainline():
+        node.comment = "book"
     offender: bool | None = None
     detail = ""
     with ExitStack() as stack:

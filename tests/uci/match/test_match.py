@@ -226,9 +226,23 @@ def test_openings_come_from_a_file(tmp_path):
         tmp_path / "m.pgn",
     )
     assert [moves[:2] for _, _, moves in games_of(tmp_path / "m.pgn")] == [["a4", "h5"]] * 2
-    assert "o.epd:2" in refusal(
+    done = run(
         "match", "random", "greedy", "--openings", bot(tmp_path, "o.epd", "k7/8/8/8/8/8/8/KQ6 w\nrubbish")
     )
+    assert done.returncode == 1 and "o.epd:2" in done.stderr and "Game 2" in done.stdout
+
+
+def test_the_pgn_has_scores_and_clocks_that_others_can_read(tmp_path):
+    on_go = "print('info depth 7 score', 'cp 31' if board.turn else 'mate 4'); print('bestmove', min(board.legal_moves, key=str))"
+    engine, path = script_engine(tmp_path, "e", on_go), tmp_path / "m.pgn"
+    output("match", engine, engine, "--tc", "600+100", "--max-moves", 1, "--games", 1, "--pgn", path)
+    with open(path) as file:
+        theirs = list(chess.pgn.read_game(file).mainline())
+    ours = next(read_pgn(path)).mainline()
+    assert [node.comment.split()[0] for node in ours] == ["book"] * 8 + ["+0.31/7", "+M4/7"]
+    for *_, white, black in (theirs, ours):
+        assert (white.eval().white().score(), white.eval_depth(), black.eval().white().mate()) == (31, 7, -4)
+        assert 600 < white.clock() <= 700 and 600 < black.clock() <= 700
 
 
 def test_a_round_robin_has_a_crosstable_and_reports_repeats(tmp_path):
