@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from coachwhip.engine import Position, Stop
-from coachwhip.engine.games.epd import read_epd
+from coachwhip.engine.games.epd import OnError, Record
 from coachwhip.engine.runtime.jobs import Workers, run_in_order
 from coachwhip.perft.divide import MAX_DEPTH, Table
 
@@ -26,26 +26,30 @@ class Miscount(NamedTuple):
     found: int
 
 
-def read_suite(path: str | Path, max_depth: int | None = None, *, chess960: bool = False) -> list[Case]:
+def counts_of(record: Record) -> dict[int, int]:
+    counts = {}
+    for name, value in record.operations.items():
+        if re.match(r"[Dd]\d", name):
+            if (
+                not re.fullmatch(r"[Dd]\d\d? \d{1,40}", f"{name} {value}", re.ASCII)
+                or int(name[1:]) > MAX_DEPTH
+            ):
+                raise ValueError(f"{record.place}: '{name[:9]} {value[:40]}' is not a count like 'D2 400'")
+            counts[int(name[1:])] = int(value)
+    return counts
+
+
+def read_suite(records: Iterable[Record], max_depth: int | None, on_error: OnError) -> Iterator[Case]:
     """The cases that have a count within `max_depth`."""
-    cases = []
-    for position, operations, place in read_epd(path, chess960=chess960):
-        counts = {}
-        for name, value in operations.items():
-            if re.match(r"[Dd]\d", name):
-                if (
-                    not re.fullmatch(r"[Dd]\d\d? \d{1,40}", f"{name} {value}", re.ASCII)
-                    or int(name[1:]) > MAX_DEPTH
-                ):
-                    raise ValueError(f"{place}: '{name[:9]} {value[:40]}' is not a count like 'D2 400'")
-                counts[int(name[1:])] = int(value)
-        if not counts:
-            raise ValueError(f"{place}: the line has no count like ';D2 400'")
+    for record in records:
+        try:
+            if not (counts := counts_of(record)):
+                raise ValueError(f"{record.place}: there is no count like ';D2 400'")
+        except ValueError as error:
+            on_error(error)
+            continue
         if wanted := {depth: count for depth, count in counts.items() if depth <= (max_depth or MAX_DEPTH)}:
-            cases.append(Case(place, position, wanted))
-    if not cases:
-        raise ValueError(f"{path} has no count to check" + (f" up to depth {max_depth}" if max_depth else ""))
-    return cases
+            yield Case(record.place, record.position, wanted)
 
 
 def _check(table: Table, case: Case, stop: Stop) -> Miscount | None:

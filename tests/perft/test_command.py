@@ -70,6 +70,22 @@ def test_against_tries_every_position_before_going_deeper(tmp_path):
     assert done.returncode == 1 and "Missing move: b4a3" in done.stdout
 
 
+@pytest.mark.parametrize("text", ["1. e4 a6 2. e5 *", f"{KIWIPETE}", f"{KIWIPETE} ;D5 193690690"])
+def test_against_takes_any_positions(tmp_path, text):
+    (tmp_path / "s.txt").write_text(text)
+    engine = script_engine(tmp_path, "e", COUNTER % "legal_moves if not board.is_en_passant(m)")
+    done = run("perft", "--suite", tmp_path / "s.txt", "--max-depth", 2, "--against", engine)
+    assert done.returncode == 1 and "Missing move" in done.stdout
+
+
+def test_a_suite_may_mix_in_chess960_and_bad_lines(tmp_path):
+    shuffled = "bqnb1rkr/pp3ppp/3ppn2/2p5/5P2/P2P4/NPP1P1PP/BQ1BNRKR w HFhf - 2 9 ;D1 21 ;D2 528"
+    (tmp_path / "s").write_text(f"{KIWIPETE} ;D2 2039\n{shuffled}\n{KIWIPETE} ;D1 x\n{KIWIPETE} ;D1 48")
+    for flags, result in (([], "3 right, 0 wrong"), (["--against", "self"], "agrees")):
+        done = run("perft", "--suite", tmp_path / "s", *flags)
+        assert done.returncode == 1 and result in done.stdout and "s:3: 'D1 x'" in done.stderr
+
+
 def test_against_names_what_an_engine_died_of(tmp_path):
     message = refusal("perft", 2, "--moves", "e2e4", "--against", script_engine(tmp_path, "e", "sys.exit(3)"))
     assert "status 3" in message and "position startpos moves e2e4; go perft 1" in message

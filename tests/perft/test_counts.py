@@ -3,6 +3,7 @@ import pytest
 from support import TRICKY, data, random_boards
 
 from coachwhip.engine import Position, Stop
+from coachwhip.engine.games.epd import read_epd
 from coachwhip.engine.runtime.jobs import local_workers
 from coachwhip.perft.divide import Table, divide, split
 from coachwhip.perft.suite import BUILT_IN, check_suite, read_suite
@@ -20,6 +21,8 @@ def their_perft(board, depth):
 
 
 def failures(cases, megabytes):
+    cases = list(cases)
+    assert cases
     with local_workers() as workers:
         results = zip(cases, check_suite(cases, Table(megabytes), workers, Stop()), strict=True)
         return [(case.place, wrong) for case, wrong in results if wrong]
@@ -40,7 +43,7 @@ def test_random_positions_agree_with_python_chess(chess960):
 
 @pytest.mark.parametrize("megabytes", [0, 1])
 def test_the_built_in_suite(megabytes):
-    assert failures(read_suite(BUILT_IN), megabytes) == []
+    assert failures(read_suite(read_epd(BUILT_IN), None, pytest.fail), megabytes) == []
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -88,7 +91,13 @@ def test_a_count_past_64_bits_is_refused_and_not_wrapped():
     ],
 )
 def test_public_suites(name, depth):
-    assert failures(read_suite(data(f"perft/{name}.epd"), depth, chess960=name == "chess960"), 16) == []
+    assert (
+        failures(
+            read_suite(read_epd(data(f"perft/{name}.epd"), chess960=name == "chess960"), depth, pytest.fail),
+            16,
+        )
+        == []
+    )
 
 
 def test_public_unreachable_positions():

@@ -7,14 +7,14 @@ examples:
   coachwhip perft --suite --against ./my-engine      find the bug in your own generator
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from coachwhip.engine import Move, Position
 from coachwhip.engine.runtime.jobs import Workers
 from coachwhip.engine.runtime.memory import MAX_HASH_MB
 from coachwhip.perft.divide import MAX_DEPTH, Table, divide
 from coachwhip.perft.hunt import Difference, hunt, shallow_first
-from coachwhip.perft.suite import BUILT_IN, Case, check_suite, read_suite
+from coachwhip.perft.suite import BUILT_IN, Case, check_suite, counts_of, read_suite
 from coachwhip.uci.cli.arguments import (
     Arguments,
     Parser,
@@ -26,6 +26,9 @@ from coachwhip.uci.cli.arguments import (
     workers_for,
 )
 from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.gamefile import PositionFile, add_language
+
+USUAL_COMPARISON_DEPTH = 3
 
 
 def configure(parser: Parser) -> None:
@@ -39,13 +42,14 @@ def configure(parser: Parser) -> None:
         "--suite",
         nargs="?",
         const=BUILT_IN,
-        metavar="FILE.epd",
-        help="check known counts (default: a built-in suite)",
+        metavar="FILE",
+        help="check known counts (default: a built-in suite); with --against, any EPD or PGN",
     )
     parser.add_argument(
-        "--max-depth", type=whole_number(1, MAX_DEPTH), metavar="N", help="skip a suite's deeper counts"
+        "--max-depth", type=whole_number(1, MAX_DEPTH), metavar="N", help="go no deeper in a suite"
     )
     parser.add_argument("--against", metavar="ENGINE", help="compare with an engine that has `go perft`")
+    add_language(parser)
     add_threads(parser)
     add_scheduler(parser)
     add_checkpoint(parser)
@@ -78,18 +82,13 @@ def run(arguments: Arguments, context: Context) -> int:
     _check_usage(arguments)
     table = Table(arguments.hash)
     if arguments.suite:
-        cases = read_suite(arguments.suite, arguments.max_depth, chess960=arguments.chess960)
-        goals = [(case.position, max(case.counts)) for case in cases]
-    else:
-        position = context.position(arguments.fen, chess960=arguments.chess960)
-        for move in arguments.moves.split():
-            position.push_uci(move)
-        goals = [(position, arguments.depth)]
+        return _with_suite(arguments, table, context)
+    position = context.position(arguments.fen, chess960=arguments.chess960)
+    for move in arguments.moves.split():
+        position.push_uci(move)
     with workers_for(arguments.threads, arguments.scheduler, context) as workers:
         if arguments.against:
-            return _compare(goals, arguments.against, table, workers, context)
-        if arguments.suite:
-            return _run_suite(cases, table, workers, context)
+            return _compare([(position, arguments.depth)], arguments.against, table, workers, context)
         if arguments.depth == 0:
             context.say("\nNodes searched: 1")
             return 0
@@ -99,6 +98,35 @@ def run(arguments: Arguments, context: Context) -> int:
             )
             show_divide(counts, context)
     return 0
+
+
+def _goals(file: PositionFile, max_depth: int | None) -> Iterator[tuple[Position, int]]:
+    """A comparison needs no counts. Where there are some, they tell how deep it is feasible to go."""
+    for record in file:
+        try:
+            deepest = max(counts_of(record), default=max_depth or USUAL_COMPARISON_DEPTH)
+        except ValueError as error:
+            file.skip(error)
+        else:
+            yield record.position, min(deepest, max_depth or MAX_DEPTH)
+
+
+def _with_suite(arguments: Arguments, table: Table, context: Context) -> int:
+    file, max_depth = (
+        PositionFile(str(arguments.suite), context, arguments.chess960, arguments.language),
+        arguments.max_depth,
+    )
+    with workers_for(arguments.threads, arguments.scheduler, context) as workers:
+        if arguments.against and (goals := list(_goals(file, max_depth))):
+            status = _compare(goals, arguments.against, table, workers, context)
+        elif not arguments.against and (cases := list(read_suite(file, max_depth, file.skip))):
+            status = _run_suite(cases, table, workers, context)
+        else:
+            raise ValueError(
+                f"{arguments.suite} has no count to check"
+                + (f" up to depth {max_depth}" if max_depth else "")
+            )
+    return 1 if file.skipped else status
 
 
 def _run_suite(cases: list[Case], table: Table, workers: Workers, context: Context) -> int:

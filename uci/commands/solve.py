@@ -10,15 +10,17 @@ examples:
 
 import json
 import re
+from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
 from coachwhip.engine import Move, Position, Stop
-from coachwhip.engine.games.epd import Record, read_epd
+from coachwhip.engine.games.epd import Record
 from coachwhip.engine.runtime.jobs import local_workers, run_in_order
 from coachwhip.uci.cli.arguments import SECONDS, Arguments, Parser, add_threads, whole_number
 from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.gamefile import PositionFile, add_language
 from coachwhip.uci.cli.text import inert_line
 from coachwhip.uci.client.client import START_SECONDS
 from coachwhip.uci.client.spec import Spec
@@ -47,13 +49,14 @@ class Attempt(NamedTuple):
 
 
 def configure(parser: Parser) -> None:
-    parser.add_argument("file", metavar="FILE.epd")
+    parser.add_argument("file", metavar="FILE", help="EPD, or PGN with each game's first move as the best")
     pace = parser.add_mutually_exclusive_group()
     pace.add_argument("--movetime", type=SECONDS, metavar="SECONDS", help="for each position (default: 1)")
     pace.add_argument("--nodes", type=whole_number(1, 10**12), metavar="N")
     parser.add_argument("--engine", default="self", help="as a player of `match` (default: self)")
     parser.add_argument("--chess960", action="store_true")
     parser.add_argument("--json", action="store_true")
+    add_language(parser)
     add_threads(parser)
 
 
@@ -77,29 +80,30 @@ def _problem(record: Record, context: Context) -> Problem:
     position, operations, place = record
     given = {name: operations[name] for name in ("bm", "am", "dm") if operations.get(name)}
     if not given:
-        raise ValueError(f"{place}: the line has no bm, am or dm")
-    wanted = "; ".join(f"{name} {value}" for name, value in given.items())
-    mate = given.pop("bm") if given.get("bm", "").startswith("#") else given.get("dm")
-    try:
-        if mate and not re.fullmatch(r"#?[-+]?\d{1,4}", mate):
-            raise ValueError(f"{mate[:20]!r} is not a number of moves")
-        best, avoid = (
-            [position.parse_san(san) for san in given.get(name, "").replace(",", " ").split()]
-            for name in ("bm", "am")
-        )
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
+        raise ValueError(f"{place}: there is no bm, am or dm")
     if not position.legal_moves:
         raise ValueError(f"{place}: there is no legal move")
+    bm_is_mate = given.get("bm", "").startswith("#")
+    mate = given.get("bm" if bm_is_mate else "dm")
+    if mate and not re.fullmatch(r"#?[-+]?\d{1,4}", mate):
+        raise ValueError(f"{place}: {mate[:20]!r} is not a number of moves")
     return Problem(
-        operations.get("id", place),
+        operations.get("id") or place,
         position,
-        best,
-        avoid,
+        [] if bm_is_mate else record.moves("bm"),
+        record.moves("am"),
         int(mate.lstrip("#")) if mate else None,
         _points(record, context),
-        wanted,
+        "; ".join(f"{name} {value}" for name, value in given.items()),
     )
+
+
+def _problems(file: PositionFile, context: Context) -> Iterator[Problem]:
+    for record in file:
+        try:
+            yield _problem(record, context)
+        except ValueError as error:
+            file.skip(error)
 
 
 def _start(engine: Spec, chess960: bool, pool: Pool, stop: Stop) -> None:
@@ -144,9 +148,9 @@ def _report(tried: list[tuple[Problem, Attempt]], as_json: bool) -> str:
 
 
 def run(arguments: Arguments, context: Context) -> int:
-    problems = [_problem(record, context) for record in read_epd(arguments.file, chess960=arguments.chess960)]
-    if not problems:
-        raise ValueError(f"there is no position in {arguments.file}")
+    file = PositionFile(arguments.file, context, arguments.chess960, arguments.language, puzzles=True)
+    if not (problems := list(_problems(file, context))):
+        raise ValueError(f"there is nothing to solve in {arguments.file}")
     engine = read_player(arguments.engine)
     allowance = Allowance(None, arguments.movetime, arguments.nodes, MARGIN_SECONDS)
     tried: list[tuple[Problem, Attempt]] = []
@@ -167,4 +171,4 @@ def run(arguments: Arguments, context: Context) -> int:
     if context.stop.is_set():
         context.remark("Stopped: the result is partial")
     context.say(_report(tried, arguments.json))
-    return int(any(attempt.forfeited for _, attempt in tried))
+    return int(file.skipped > 0 or any(attempt.forfeited for _, attempt in tried))

@@ -65,3 +65,17 @@ def test_an_id_is_no_line_of_the_protocol(tmp_path, uci):
     path = suite(tmp_path, *(f'{BACK_RANK} bm Kd1; id "{name}";' for name in ("bestmove a1a1", "\x1b[2J")))
     first, second, _ = uci.ask(f'solve "{path}" --nodes 1000', "Solved")
     assert first.startswith("info string bestmove a1a1") and second.startswith(r"\x1b[2J")
+
+
+def test_puzzles_come_from_pgn_too(tmp_path):
+    games = [f'[FEN "{BACK_RANK} 0 1"]\n\n1. {move} *\n' for move in ("Ta8#", "Ta7")]
+    result = as_json("solve", suite(tmp_path, *games), "--language", "de", "--nodes", 1000)
+    assert result["solved"] == 1 and result["failed"][0].endswith("game 2")
+
+
+def test_a_bad_line_is_reported_and_skipped(tmp_path):
+    lines = [f"{BACK_RANK} {task}" for task in ("draw", "bm Nf3", "dm soon", "bm Ra8 + ;")]
+    done = run("solve", suite(tmp_path, *lines), "--nodes", 1000)
+    assert (done.returncode, done.stdout) == (1, "Solved: 1 of 1\n")
+    assert all(f"s.epd:{number}: " in done.stderr for number in (1, 2, 3))
+    assert "nothing to solve" in refusal("solve", suite(tmp_path, *lines[:3]))
