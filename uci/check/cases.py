@@ -131,9 +131,10 @@ def _searchmoves(engine: Dialogue) -> None:
 
 def _lines(engine: Dialogue) -> None:
     move, ponder, output = engine.move(OUT_OF_BOOK, f"go {CLOCKS}", seconds=SEARCH_SECONDS)
-    line = next((info.moves for info in last_lines(output)), [])
+    with_pv = "\n".join(line for line in output.split("\n") if "pv" in line.split())
+    line = next((info.moves for info in last_lines(with_pv)), [])
     if line[:1] != [move]:
-        raise Fault(f"the last info with a score has no pv that begins with {move}")
+        raise Fault(f"the last pv with a score, if there is one, does not begin with {move}")
     for moves in (line, [move, ponder] if ponder else []):
         position = read_position(OUT_OF_BOOK.split(), False)
         try:
