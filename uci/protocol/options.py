@@ -1,10 +1,12 @@
 """The UCI options: how each is declared, and how its value is read."""
 
+import re
 from typing import Any, Literal, NamedTuple
 
 from coachwhip.engine.runtime.memory import MAX_HASH_MB
 from coachwhip.engine.search.engine import DEFAULT_HASH_MB, DEFAULT_OVERHEAD, MAX_LINES, MAX_THREADS
 from coachwhip.engine.search.handicap import MAX_ELO, MIN_ELO
+from coachwhip.engine.search.tuning import TUNABLE_OPTIONS
 
 
 class Option(NamedTuple):
@@ -29,11 +31,7 @@ class Option(NamedTuple):
 
     def read(self, text: str) -> Any:
         if self.kind == "spin":
-            if (
-                text.isascii()
-                and text.removeprefix("+").isdigit()
-                and self.least <= int(text[:30]) <= self.most
-            ):
+            if re.fullmatch("[-+]?[0-9]+", text) and self.least <= int(text[:30]) <= self.most:
                 return int(text[:30])
             wanted = f"a whole number from {self.least} to {self.most}"
         elif self.kind in ("check", "combo"):
@@ -74,6 +72,10 @@ OPTIONS = (
     Option("Placements Pieces", "string", "KKQQBBN"),
     Option("Placements Limit", "spin", 3, 0, 1_000_000),
     Option("Run Placements", "button"),
+    *(
+        Option(name, "spin", default, least, most)
+        for name, default, least, most, _ in TUNABLE_OPTIONS.values()
+    ),
 )
 _BY_NAME = {option.name.lower(): option for option in OPTIONS}
 
