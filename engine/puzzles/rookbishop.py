@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from coachwhip.engine.core.puzzler import play_games, random_throws
 from coachwhip.engine.core.puzzles.constants import (
@@ -37,21 +37,29 @@ class Round(NamedTuple):
     square: str
 
 
-class Chase(NamedTuple):
-    """One game."""
-
+class _Chase(NamedTuple):
     winner: Literal["rook", "bishop"] | None  # None if the given throws ran out
     reason: str
     rounds: list[Round]
     seed: int | None
 
 
-class Odds(NamedTuple):
+class Chase(_Chase):
+    """One game."""
+
+    rule: str | None = None  # beside the tuple, which programs unpack
+
+
+class _Odds(NamedTuple):
     probability: Fraction  # that the rook wins
     survival: list[Fraction]  # that it is not yet taken, after each round
     captures: dict[str, Fraction]  # that it is taken on a square
     games: int | None = None  # these two for an estimate
     seed: int | None = None
+
+
+class Odds(_Odds):
+    rule: str | None = None  # beside the tuple, which programs unpack
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -65,6 +73,8 @@ class Odds(NamedTuple):
             (share + pull / 2 + reach) / (1 + pull), 1.0
         )
 
+
+_Result = TypeVar("_Result", Chase, Odds)
 
 _ALL_THROWS = [
     Throw(coin, a + b, (a, b)) for coin in ("heads", "tails") for a in range(1, 7) for b in range(1, 7)
@@ -123,8 +133,15 @@ class RookBishop:
             return BISHOP_IS_TAKEN
         return ROOK_IS_TAKEN if across == up else GOES_ON
 
+    def _with_rule(self, result: _Result) -> _Result:
+        result.rule = self.rule
+        return result
+
     def play(self, *, seed: int | None = None, throws: str | None = None) -> Chase:
         """One game, from a seed (a new one by default) or from given throws like `T8,T6,T11`."""
+        return self._with_rule(self._play(seed, throws))
+
+    def _play(self, seed: int | None, throws: str | None) -> Chase:
         if throws is None:
             seed = _seed(seed)
             thrown = [_ALL_THROWS[index] for index in random_throws(seed, self.rounds)]
@@ -163,7 +180,7 @@ class RookBishop:
             taken_in.append(Fraction(sum(taken), THROWS**number))
             taken_on = [THROWS * before + now for before, now in zip(taken_on, taken, strict=True)]
             ways = {square: count for square, count in enumerate(landed) if self._fates[square] == GOES_ON}
-        return _odds(taken_in, (Fraction(count, THROWS**self.rounds) for count in taken_on))
+        return self._with_rule(_odds(taken_in, (Fraction(count, THROWS**self.rounds) for count in taken_on)))
 
     def simulate(
         self,
@@ -195,4 +212,4 @@ class RookBishop:
                 if progress:
                     progress(played, games)
         shares = ([Fraction(count, played) for count in counts] for counts in (taken_in, taken_on))
-        return _odds(*shares)._replace(games=played, seed=seed)
+        return self._with_rule(_odds(*shares)._replace(games=played, seed=seed))

@@ -7,7 +7,7 @@ last round, or if it captures the bishop: by landing on it (landing), also by la
 
 examples:
   coachwhip rookbishop --seed 7
-  coachwhip rookbishop --throws T8,T6,T11
+  coachwhip rookbishop --throws T8,T6,T11 --format labels
   coachwhip rookbishop --games 10000000
   coachwhip rookbishop --exact --rule sight
 """
@@ -26,6 +26,11 @@ from coachwhip.uci.syntax.info import framed
 BAR_WIDTH = 50
 MAX_BARS = 25
 HEAT = (230, 229, 222, 215, 209, 203)  # of the terminal's 256 colours, from cold to hot
+CAPTURES = {
+    "landing": "the rook captures by landing on the bishop",
+    "sight": "the rook captures by landing on the bishop's rank or file",
+    "survival": "the rook never captures",
+}
 
 
 def configure(parser: Parser) -> None:
@@ -40,43 +45,61 @@ def configure(parser: Parser) -> None:
     mode.add_argument("--throws", metavar="T8,T6,T11", help="play these: H or T, and the sum of the dice")
     mode.add_argument("--games", type=whole_number(1, 10**15), metavar="N", help="estimate the odds")
     mode.add_argument("--exact", action="store_true", help="work the odds out as a fraction")
-    parser.add_argument("--json", action="store_true")
+    style = parser.add_mutually_exclusive_group()
+    style.add_argument(
+        "--format", choices=("grid", "labels"), help="labels: boards as rows of square names (default: grid)"
+    )
+    style.add_argument("--json", action="store_true")
     add_threads(parser)
 
 
-def _board(cells: dict[str, str], empty: str = ".") -> str:
-    return framed(
-        [[cells.get(square_name(8 * rank + file), empty) for file in range(8)] for rank in range(7, -1, -1)]
-    )
+def _board(cells: dict[str, str], labels: bool, empty: str = ".") -> str:
+    rows = [[square_name(8 * rank + file) for file in range(8)] for rank in range(7, -1, -1)]
+    if labels:
+        return "\n".join(" ".join(f"{name} {cells.get(name, '')}".strip() for name in row) for row in rows)
+    return framed([[cells.get(name, empty) for name in row] for row in rows])
 
 
-def _story(game: RookBishop, chase: Chase) -> Iterator[str]:
+def _rule(game: RookBishop) -> str:
+    return f"Rule: {game.rule} ({CAPTURES[game.rule]})"
+
+
+def _story(game: RookBishop, chase: Chase, labels: bool) -> Iterator[str]:
+    rook, bishop = ("Rook", "Bishop") if labels else ("R", "B")
     yield f"Seed: {'none, as the throws are given' if chase.seed is None else chase.seed}"
     yield f"Start: rook on {game.rook}, bishop on {game.bishop}; rule {game.rule}"
-    yield _board({game.bishop: "B", game.rook: "R"})
+    yield _board({game.bishop: bishop, game.rook: rook}, labels)
+    before = game.rook
     for number, (throw, square) in enumerate(chase.rounds, 1):
-        dice = f"{throw.faces[0]} + {throw.faces[1]} = {throw.dice}" if throw.faces else throw.dice
-        way = "up" if throw.coin == "heads" else "right"
-        yield f"\nRound {number}: {throw.coin}, dice {dice}: {way} to {square}"
-        yield _board(
-            {square: "R", game.bishop: "B"} if chase.winner == "bishop" else {game.bishop: "B", square: "R"}
-        )
-    yield f"\nThe {chase.winner} wins: {chase.reason}." if chase.winner else f"\nNo winner: {chase.reason}."
+        if labels:
+            yield (
+                f"\nRook Col: {before[0]}, Row: {before[1]} Round: {number} "
+                f"Direction: {throw.coin.title()} NumberOfMoves: {throw.dice}"
+            )
+        else:
+            dice = f"{throw.faces[0]} + {throw.faces[1]} = {throw.dice}" if throw.faces else throw.dice
+            way = "up" if throw.coin == "heads" else "right"
+            yield f"\nRound {number}: {throw.coin}, dice {dice}: {way} to {square}"
+        pieces = [(game.bishop, bishop), (square, rook)]  # on one square, the winner is shown
+        yield _board(dict(pieces[::-1] if chase.winner == "bishop" else pieces), labels)
+        before = square
+    yield f"\n{_rule(game)}"
+    yield f"The {chase.winner} wins: {chase.reason}." if chase.winner else f"No winner: {chase.reason}."
 
 
-def _charts(game: RookBishop, odds: Odds, context: Context) -> Iterator[str]:
+def _charts(game: RookBishop, odds: Odds, labels: bool, context: Context) -> Iterator[str]:
     yield "\nThe rook is not yet captured after round"
     step = -(-game.rounds // MAX_BARS)
     for number in sorted({1, *range(step, game.rounds, step), game.rounds}):
         share = float(odds.survival[number - 1])
         yield f"{number:>4} {share:7.2%} {('█' if context.on_terminal else '#') * round(BAR_WIDTH * share)}"
     yield "\nWhere it is captured, in % of all games"
-    cells = {game.bishop: "    B"}
+    cells = {game.bishop: "Bishop" if labels else "    B"}
     for square, chance in odds.captures.items():
         heat = HEAT[round((len(HEAT) - 1) * chance / max(odds.captures.values()))]
-        text = f"{100 * float(chance):5.1f}"
+        text = f"{float(chance):.1%}" if labels else f"{100 * float(chance):5.1f}"
         cells[square] = f"\x1b[30;48;5;{heat}m{text}\x1b[0m" if context.in_colour else text
-    yield _board(cells, "    .")
+    yield _board(cells, labels, "    .")
 
 
 def _show_game(game: RookBishop, arguments: Arguments, context: Context) -> None:
@@ -85,7 +108,8 @@ def _show_game(game: RookBishop, arguments: Arguments, context: Context) -> None
         {"round": n, **throw._asdict(), "square": square} for n, (throw, square) in enumerate(chase.rounds, 1)
     ]
     result = {"winner": chase.winner, "reason": chase.reason, "seed": chase.seed, "rounds": rounds}
-    context.say(json.dumps(result) if arguments.json else "\n".join(_story(game, chase)))
+    story = _story(game, chase, arguments.format == "labels")
+    context.say(json.dumps(result | {"rule": game.rule}) if arguments.json else "\n".join(story))
 
 
 def run(arguments: Arguments, context: Context) -> int:
@@ -118,7 +142,10 @@ def run(arguments: Arguments, context: Context) -> int:
         _show_game(game, arguments, context)
         return 0
     result |= {"probability": float(odds.probability), "survival": [float(share) for share in odds.survival]}
-    context.say(
-        json.dumps(result) if arguments.json else "\n".join([headline, *_charts(game, odds, context)])
+    charts = _charts(game, odds, arguments.format == "labels", context)
+    context.say_styled(
+        json.dumps(result | {"rule": game.rule})
+        if arguments.json
+        else "\n".join([headline, _rule(game), *charts])
     )
     return 0

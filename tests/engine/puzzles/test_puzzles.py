@@ -1,5 +1,6 @@
 import itertools
 import math
+import pickle
 import random
 from fractions import Fraction
 
@@ -178,3 +179,13 @@ def test_the_worked_example_and_a_replay():
     assert RookBishop().play(throws="T8").winner is None
     chase = RookBishop().play()
     assert RookBishop().play(seed=chase.seed) == chase
+
+
+def test_results_name_their_rule_and_still_unpack():
+    game = RookBishop(rounds=2, rule="sight")
+    results = [game.play(), game.exact(), game.simulate(10)]
+    assert [(result.rule, len(result)) for result in pickle.loads(pickle.dumps(results))] == [
+        ("sight", 4),
+        ("sight", 5),
+        ("sight", 5),
+    ]
