@@ -22,15 +22,18 @@ class Problem(NamedTuple):
 
     def symmetries(self) -> list[list[int]]:
         """The different ways in which rotations and reflections move the cells, the identity first."""
-        cells = [divmod(cell, self.columns) for cell in range(self.rows * self.columns)]
-        turns = [cells, [(column, row) for row, column in cells]] if self.rows == self.columns else [cells]
-        images = [
-            tuple(abs(top - row) * self.columns + abs(left - column) for row, column in turned)
-            for turned in turns
-            for top in (0, self.rows - 1)
-            for left in (0, self.columns - 1)
-        ]
-        return [list(image) for image in dict.fromkeys(images)]
+        return _symmetries(self.rows, self.columns)
+
+    def orbits(self, symmetry: int) -> list[list[int]]:
+        """The sets of cells that one of the symmetries moves round among themselves."""
+        image, orbits = self.symmetries()[symmetry], []
+        for cell in range(len(image)):
+            orbit = [cell]
+            while image[orbit[-1]] != cell:
+                orbit.append(image[orbit[-1]])
+            if cell == min(orbit):
+                orbits.append(orbit)
+        return orbits
 
     def is_plainly_impossible(self) -> bool:
         rows, columns, count = self.rows, self.columns, Counter(self.pieces)
@@ -40,6 +43,19 @@ class Problem(NamedTuple):
             or any(count[kind] + count["Q"] > _capacity(kind, rows, columns) for kind in "RBK")
             or count["N"] > _capacity("N", rows, columns)
         )
+
+
+@lru_cache(maxsize=2)
+def _symmetries(rows: int, columns: int) -> list[list[int]]:
+    cells = [divmod(cell, columns) for cell in range(rows * columns)]
+    turns = [cells, [(column, row) for row, column in cells]] if rows == columns else [cells]
+    images = [
+        tuple(abs(top - row) * columns + abs(left - column) for row, column in turned)
+        for turned in turns
+        for top in (0, rows - 1)
+        for left in (0, columns - 1)
+    ]
+    return [list(image) for image in dict.fromkeys(images)]
 
 
 def _capacity(kind: str, rows: int, columns: int) -> int:
@@ -70,11 +86,12 @@ def arena_for(problem: Problem) -> Arena:
     return Arena(rows, columns, pieces, limits, problem.symmetries())
 
 
-def read_size(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*(\d{1,9})\s*[xX×*]\s*(\d{1,9})\s*", text)
+def split_size(text: str) -> tuple[int, int, str]:
+    """The rows and columns that `text` begins with, and the rest."""
+    found = re.match(r"\s*(\d{1,9})(?:\s*[xX×*,]\s*|\s+)(\d{1,9})(?:[\s,]+|$)", text)
     if not found:
-        raise ValueError(f"{text[:40]!r} is not a size like 7x7")
-    return int(found[1]), int(found[2])
+        raise ValueError(f"{' '.join(text.split()[:1])[:40]!r} is not a size like 7x7 or 7 7")
+    return int(found[1]), int(found[2]), text[found.end() :]
 
 
 def _read_pieces(text: str) -> str:

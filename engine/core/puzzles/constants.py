@@ -8,6 +8,10 @@ MAX_WORDS = 16
 GROUPS = 5  # like pieces form a group, and the groups are placed one after the other
 MAX_SYMMETRIES = 8
 IDENTITY_ONLY = 1  # a set of symmetries is a bit mask, and the first is the identity
+MAX_PAIRS = 512
+PAIR_WORDS = 8
+BATCH = 64  # partial boards of queens: the busy rows' stacks then fit the first cache
+PROFILE_WORDS = 3  # at two bits a cell, three rows of the widest board
 
 GRID = 0
 FEN = 1

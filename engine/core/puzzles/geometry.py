@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from ..intrinsics import lowest_bit, map_pages, memset, popcount, unmap_pages
     from .constants import GROUPS, IDENTITY_ONLY, MAX_SIDE
-    from .types import CellSet, Geometry, GeometryRef, Walk, WalkRef, Word, Words
+    from .types import CellList, CellSet, Geometry, GeometryRef, Walk, WalkRef, Word, Words
 
 FORWARD_LEAPS = {"K": ((0, 1), (1, -1), (1, 0), (1, 1)), "N": ((1, -2), (1, 2), (2, -1), (2, 1))}
 
@@ -176,7 +176,7 @@ class Arena:
             for cell in range(geometry.cells):
                 geometry.images[index][cell] = images[index][cell]
         fill_reach(geometry)
-        geometry.ends_in_leapers = geometry.words == 1 and pieces[len(pieces) - 2 :] in ("KK", "NN")
+        geometry.ends_in_leapers = pieces[len(pieces) - 2 :] in ("KK", "NN")
         for index in range(4 if geometry.ends_in_leapers else 0):
             down, across = FORWARD_LEAPS[letters[len(letters) - 1]][index]
             origins = [
@@ -186,7 +186,7 @@ class Arena:
             ]
             geometry.leaps[index] = down * columns + across if origins else 0
             for cell in origins:
-                add_cell(cython.address(geometry.leap_origins[index]), cell)
+                add_cell(geometry.leap_origins[index], cell)
 
     def __init__(
         self, rows: int, columns: int, pieces: str, cell_limits: list[int], images: list[list[int]]
@@ -227,6 +227,23 @@ def begin_walk(walk: WalkRef, geometry: GeometryRef, symmetric: cython.bint) -> 
         for word in range(geometry.words):
             beyond = max(64 * (word + 1) - geometry.cells, 0)
             open_cells(walk, 0, group, geometry.words)[word] = ~cython.cast(Word, 0) >> beyond
+
+
+@cython.cfunc
+@cython.nogil
+def follow(walk: WalkRef, prefix: CellList, length: cython.int) -> cython.bint:
+    """Places the first pieces of a walk just begun on these cells, as it would have come to them."""
+    words = walk.geometry.words
+    for depth in range(length):
+        cell: cython.int = prefix[depth]
+        cells = open_cells(walk, depth, walk.geometry.group_of[depth], words)
+        for word in range(cell >> 6):
+            cells[word] = 0
+        cells[cell >> 6] &= ~cython.cast(Word, 0) << (cell & 63)
+        if take_cell(walk, depth, words) != cell or not place(walk, depth, cell, words):
+            return False
+        walk.kept[depth + 1] = symmetries_kept(walk, depth, walk.kept[depth])
+    return walk.kept[length] != 0
 
 
 @cython.cclass

@@ -5,8 +5,18 @@ import cython
 if not cython.compiled:
     from ..intrinsics import memcpy
     from .constants import FEN, GRID, IDENTITY_ONLY, JSONL, LONGEST_BOARD
-    from .geometry import Arena, Walker, begin_walk, place, symmetries_kept, take_cell
-    from .types import Page, PageRef, Text, WalkRef, Word
+    from .geometry import (
+        Arena,
+        Walker,
+        add_cell,
+        begin_walk,
+        follow,
+        open_cells,
+        place,
+        symmetries_kept,
+        take_cell,
+    )
+    from .types import Cells, Page, PageRef, Text, WalkRef, Word
 
 STEPS_AT_A_TIME = cython.declare(
     cython.const[cython.int], 400_000
@@ -119,16 +129,35 @@ class Lister(Walker):
     length: cython.int
     depth: cython.int  # of the piece being moved on; -1 at the end
     listed = cython.declare(Word, visibility="readonly")
+    distinct: cython.bint
+    origin: Cells  # after `begin_at`, the first board
+    wraps: cython.bint  # the boards before it are still to come
+    wrapped: cython.bint
 
     def __init__(self, arena: Arena, style: cython.int, distinct: bool, length: cython.int) -> None:
         geometry = arena.geometry
-        self.length = max(1, min(length, geometry.pieces))
+        self.length, self.distinct = max(1, min(length, geometry.pieces)), distinct
         begin_walk(self.walk, geometry, distinct)
         self.page.style, self.page.heading_length = style, put_words(self.page.heading, 0, b"Solution 1\n")
         for cell in range(geometry.cells):
             self.page.grid[2 * cell] = ord("-")
             self.page.grid[2 * cell + 1] = ord(" ") if (cell + 1) % geometry.columns else ord("\n")
         self.page.grid[2 * geometry.cells] = ord("\n")
+
+    def begin_at(self, board: list[int]) -> None:
+        """Starts afresh at one of its boards, to go on to the last and then round from the first."""
+        walk, geometry, last = self.walk, self.walk.geometry, self.length - 1
+        for piece in range(self.length):
+            self.origin[piece] = board[piece]
+        begin_walk(walk, geometry, self.distinct)
+        if not follow(walk, self.origin, self.length):
+            raise ValueError("that is not one of the boards")
+        add_cell(open_cells(walk, last, geometry.group_of[last], geometry.words), self.origin[last])
+        for cell in range(geometry.cells):
+            self.page.grid[2 * cell] = ord("-")
+        for piece in range(last):
+            self.page.grid[2 * self.origin[piece]] = geometry.letters[geometry.group_of[piece]]
+        self.depth, self.wraps = last, True
 
     @property
     def finished(self) -> bool:
@@ -145,7 +174,19 @@ class Lister(Walker):
         with cython.nogil:
             words = self.walk.geometry.words
             used = go_on(self, text, room, most, 1) if words == 1 else go_on(self, text, room, most, words)
+        if self.depth < 0 and self.wraps:
+            begin_walk(self.walk, self.walk.geometry, self.distinct)
+            self.depth, self.wraps, self.wrapped = 0, False, True
         return used
+
+
+@cython.cfunc
+@cython.nogil
+def is_at_origin(lister: Lister) -> cython.bint:
+    for piece in range(lister.length):
+        if lister.walk.chosen[piece] != lister.origin[piece]:
+            return False
+    return True
 
 
 @cython.cfunc
@@ -170,7 +211,9 @@ def go_on(lister: Lister, text: Text, room: cython.int, most: Word, words: cytho
             if walk.kept[depth] == IDENTITY_ONLY
             else symmetries_kept(walk, depth, walk.kept[depth])
         )
-        if kept and depth == last:
+        if depth == last and lister.wrapped and is_at_origin(lister):
+            depth = -1
+        elif kept and depth == last:
             used, listed = used + write_board(walk, page, cython.address(text[used]), last + 1), listed + 1
         elif kept and place(walk, depth, cell, words):
             page.grid[2 * cell] = geometry.letters[geometry.group_of[depth]]
