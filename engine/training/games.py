@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 
 from coachwhip.engine.core.chess import HashTable, Searcher
 from coachwhip.engine.core.rules.constants import INFINITE_SCORE
-from coachwhip.engine.rules.fen import read_fen
 from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.stop import Stop
 from coachwhip.engine.search.network import built_in_network
@@ -51,8 +50,8 @@ def generate_positions(seed: str, count: int, depth: int, openings: Sequence[str
         searcher.weaken(0, MISJUDGEMENT, rng.getrandbits(64))
         start = None
         if game and rng.random() < starts.ENDGAME_SHARE:
-            setup = read_fen(rng.choice(game), False)
-            start = starts.traded_down(rng, setup.pieces, setup.turn)
+            last = Position(rng.choice(game))
+            start = starts.traded_down(rng, last._pieces, last.turn)
         game = list(_play(start or starts.opening(rng, openings), searcher, depth, rng))
         found.update(dict.fromkeys(game))
     return list(found)[:count]

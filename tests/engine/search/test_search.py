@@ -193,7 +193,7 @@ def test_an_engine_takes_a_network():
 
 
 def test_an_engine_takes_a_public_book_and_tablebases():
-    engine = Engine(book=data("polyglot/8moves.bin"), tablebases=data("syzygy/5"))
+    engine = Engine(book=data("polyglot/8moves.bin"), tablebases=data("syzygy/3-4"))
     assert engine.search(Position(), Limits(depth=5)).nodes == 0
     assert len(engine.best_lines(Position(), Limits(depth=2), 3)) == 3
-    assert engine.search(Position("4k3/8/2n5/8/1p6/2BN4/8/4K3 w"), Limits(depth=3)).tablebase_hits
+    assert engine.search(Position("4k3/8/8/8/1p6/2BN4/8/4K3 w"), Limits(depth=3)).tablebase_hits

@@ -4,7 +4,7 @@ import chess
 import pytest
 from support import STORED, output, refusal
 
-from coachwhip.engine import Position, Stop
+from coachwhip.engine import Engine, Position, Stop
 from coachwhip.engine.core.chess import Searcher
 from coachwhip.engine.runtime.jobs import local_workers
 from coachwhip.engine.search.network import built_in_network, read_weights
@@ -72,7 +72,10 @@ def test_a_stream_learns_and_resumes_on_other_threads_to_the_same_weights(tmp_pa
 
     rounds, network = run("whole", 1)
     assert [done.samples for done in rounds] == [6000, 12_000, 18_000, 24_000]
-    assert rounds[-1].loss < rounds[0].loss / 2
+    (tmp_path / "net").write_bytes(network)
+    engine = Engine(network=tmp_path / "net")
+    ahead, behind = (engine.evaluate(Position(f"4k3/pppp4/8/8/8/2N5/PPPPPP2/R3K3 {side}")) for side in "wb")
+    assert ahead > 40 and behind < -40
     assert run("parts", 2, stop_at=0.6)[0] == rounds[:2]
     assert run("parts", 2) == (rounds[2:], network)
 
