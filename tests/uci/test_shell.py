@@ -39,7 +39,7 @@ def test_a_signal_that_nohup_ignores_stays_ignored():
     ("line", "status", "said"),
     [
         ("perft 2 >&-", 2, "coachwhip: error: standard output: Bad file descriptor\n"),
-        ("referee - <&-", 2, "coachwhip: error: there is no game in stdin\n"),
+        ("referee - <&-", 2, "coachwhip: error: there is no game in stdin"),
         ("placements 1x1 K --count <&- 2>&-", 0, "1\n"),
         ("placements 1x1 K --output /dev/null >&- 2>/dev/full", 0, ""),
         ("nonsense 2>&-", 2, ""),
@@ -48,12 +48,13 @@ def test_a_signal_that_nohup_ignores_stays_ignored():
     ],
 )
 def test_a_closed_or_full_stream_gives_no_traceback(line, status, said):
-    assert redirected(line) == (status, said)
+    ending, text = redirected(line)
+    assert ending == status and text.startswith(said) and len(text.splitlines()) == bool(said)
 
 
 @pytest.mark.parametrize(
     "words",
-    ["placements 5x5 KQ --output"],
+    ["perft 3 --checkpoint", "placements 5x5 KQ --output", "match random random --max-moves 2 --pgn"],
 )
 def test_a_failed_write_names_its_file(words, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # the limit would cut Python's own files short

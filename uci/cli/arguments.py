@@ -2,6 +2,7 @@
 
 import argparse
 import math
+import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -18,6 +19,20 @@ class HelpWanted(Exception):
     pass
 
 
+class _HelpFormatter(argparse.HelpFormatter):
+    def _fill_text(self, text: str, width: int, indent: str) -> str:
+        """Fills prose and the rows of a table anew. An example stays one line, to be copied."""
+        lines = []
+        for block in re.split(r"\n(?=\n|  \S)|(?<=\n)\n", text):
+            row = re.match(r"  \S.*?  +|  |", block)
+            assert row
+            if block.startswith("  coachwhip "):
+                lines.append(block)
+            else:
+                lines.append(row[0] + super()._fill_text(block[row.end() :], width, " " * row.end()).lstrip())
+        return "\n".join(lines)
+
+
 class Parser(argparse.ArgumentParser):
     """Raises where argparse would print and exit, since a session must live on."""
 
@@ -27,9 +42,10 @@ class Parser(argparse.ArgumentParser):
             prog=f"coachwhip {command}",
             description=description,
             epilog=found + examples,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+            formatter_class=_HelpFormatter,
             allow_abbrev=False,  # a flag added later would break an abbreviation
         )
+        self.color = False  # from Python 3.14 on; `say` would spell the colours out
 
     def print_help(self, file: object = None) -> NoReturn:
         raise HelpWanted

@@ -10,7 +10,10 @@ from coachwhip.uci.commands import COMMANDS
 
 @pytest.mark.parametrize("name", [name for name, command in COMMANDS.items() if command.summary])
 def test_every_command_has_help_with_examples(name):
-    assert f"examples:\n  coachwhip {name}" in output(name, "--help") and name in output("--help")
+    text = output(name, "--help", env=os.environ | {"COLUMNS": "80", "FORCE_COLOR": "1"})
+    prose, found, _ = text.partition(f"\n\nexamples:\n  coachwhip {name}")
+    assert found and "x1b" not in text and name in output("--help")
+    assert [line for line in prose.splitlines() if len(line) > 80] == []
 
 
 @pytest.mark.parametrize(
