@@ -21,17 +21,17 @@ class Handicap(NamedTuple):
 
 # Spaced by tests/benchmarks/ladder.py. Between two rows each number is interpolated.
 LEVELS = {
-    400: Handicap(30, 370, 1300),
-    600: Handicap(36, 270, 1000),
-    800: Handicap(46, 190, 750),
-    1000: Handicap(62, 130, 560),
-    1200: Handicap(100, 80, 420),
-    1400: Handicap(170, 48, 325),
-    1600: Handicap(320, 31, 245),
-    1800: Handicap(700, 19, 175),
-    2000: Handicap(1800, 9, 105),
-    2200: Handicap(5000, 3, 45),
-    2500: Handicap(27000, 0, 0),
+    400: Handicap(30, 355, 1260),
+    600: Handicap(39, 238, 900),
+    800: Handicap(50, 170, 685),
+    1000: Handicap(66, 121, 535),
+    1200: Handicap(102, 77, 410),
+    1400: Handicap(180, 46, 315),
+    1600: Handicap(255, 36, 272),
+    1800: Handicap(370, 29, 231),
+    2000: Handicap(560, 22, 192),
+    2200: Handicap(850, 16, 158),
+    2500: Handicap(1550, 10, 112),
 }
 MIN_ELO, MAX_ELO = min(LEVELS), max(LEVELS)
 
