@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from coachwhip.engine import Engine, Line, Move, Position, Stop
+from coachwhip.engine.search.tuning import TUNABLE_OPTIONS, retune
 from coachwhip.uci.cli import output
 from coachwhip.uci.cli.context import Context
 from coachwhip.uci.cli.output import as_info_strings, say, say_error, say_remark
@@ -148,6 +149,8 @@ class Session:
             self._book = Book(value) if value else None
         elif name == "SyzygyPath":
             _tell(self.engine.open_tablebases(value))
+        elif name in TUNABLE_OPTIONS:
+            retune(name, value)
 
     def _press(self, button: Option, stop: Stop) -> None:
         if button.name == "Clear Hash":
