@@ -120,7 +120,7 @@ def _converse() -> None:
     by_person = os.isatty(0)
     lines = _input_lines(by_person)
     if by_person:
-        say(f"{FULL_NAME}. This is the UCI prompt: type help for the commands.")
+        say(f"{FULL_NAME}\nThis is the UCI prompt: type help for the commands.")
     session, backlog = Session(by_person=by_person), Backlog()
     for line in lines:
         if line is None:
