@@ -4,13 +4,14 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 from coachwhip.engine import Move, Position, Stop
 from coachwhip.uci.client.client import START_SECONDS
 from coachwhip.uci.match.pairing import take_turn
 from coachwhip.uci.match.players import FAILURES, Allowance, Forfeit, Player, as_forfeit, make_player
-from coachwhip.uci.play.seats import spec_of
+from coachwhip.uci.play.seats import player_of
 
 _Result = TypeVar("_Result")
 
@@ -21,31 +22,36 @@ class Errands:
     def __init__(self, on_screen_thread: Callable[[Callable[[], None]], object]) -> None:
         self._on_screen_thread = on_screen_thread
         self._stop = Stop()
+        self.pending = 0
 
     def start(self, work: Callable[[Stop], _Result], then: Callable[[_Result], object]) -> None:
+        """`work` may raise InterruptedError once it is called off."""
         stop = self._stop
+        self.pending += 1
 
         def deliver(result: _Result) -> None:
             if not stop.is_set():
+                self.pending -= 1
                 then(result)
 
         def run() -> None:
-            result = work(stop)
-            if not stop.is_set():
-                self._on_screen_thread(lambda: deliver(result))
+            with suppress(InterruptedError):
+                result = work(stop)
+                if not stop.is_set():
+                    self._on_screen_thread(lambda: deliver(result))
 
         threading.Thread(target=run, daemon=True).start()
 
     def call_off(self) -> None:
         self._stop.set()
-        self._stop = Stop()
+        self._stop, self.pending = Stop(), 0
 
 
 class Computer:
     """One side's player. If it is called off in the middle of a move, it is started anew for the next."""
 
     def __init__(self, who: str) -> None:
-        self._spec = spec_of(who)
+        self._spec = player_of(who)[0]
         self._idle: list[Player] = []
 
     def move(

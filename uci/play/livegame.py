@@ -1,27 +1,22 @@
 """A game in progress: who sits at the board, and their clocks."""
 
-import re
 import time
 
 from coachwhip.engine import Game, Move
+from coachwhip.engine.core.chess import COLOR_NAMES
 from coachwhip.uci.match.clock import Clock, TimeControl
-from coachwhip.uci.play.seats import Seat
-
-_CLOCK_COMMENT = re.compile(r"\[%clk\s+([\d:.]+)\]")
+from coachwhip.uci.play.seats import Seat, seat_for
 
 
-def write_time(seconds: float) -> str:
-    minutes, tenths = divmod(round(10 * seconds), 600)
-    return f"{minutes // 60}:{minutes % 60:02}:{tenths / 10:04.1f}"
-
-
-def read_time(text: str) -> float | None:
-    found = re.fullmatch(r"(\d{1,4}):(\d\d?):(\d\d?(?:\.\d+)?)", text)
-    return found and 3600 * int(found[1]) + 60 * int(found[2]) + float(found[3])
+def clock_text(seconds: float) -> str:
+    if seconds < 10:
+        return f"0:{int(10 * seconds) / 10:04.1f}"
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes >= 60 else f"{minutes}:{rest:02}"
 
 
 class LiveGame:
-    """Each move's comment holds the mover's clock, so undoing, saving and loading need nothing more."""
+    """Each move's node holds the mover's clock, so undoing, saving and loading need nothing more."""
 
     def __init__(self, game: Game, seats: list[Seat], control: TimeControl | None = None) -> None:
         self.game, self.seats, self.control = game, seats, control  # Black's seat first
@@ -36,21 +31,30 @@ class LiveGame:
     def humans(self) -> list[bool]:
         return [color for color in (True, False) if self.seats[color].is_human]
 
+    @property
+    def opponent(self) -> Seat | None:
+        """The computer, if one person plays it."""
+        return self.seats[not self.humans[0]] if len(self.humans) == 1 else None
+
+    def swap_sides(self) -> None:
+        """A person who goes by the name of their colour takes the new one's."""
+        self.seats = [
+            seat_for(seat.who, color, "" if seat.name in COLOR_NAMES else seat.name)
+            for color, seat in zip((False, True), reversed(self.seats), strict=True)
+        ]
+
     def _elapsed(self) -> float:
         return self.spent + (0.0 if self._running_since is None else time.monotonic() - self._running_since)
 
     def run_clock(self, running: bool) -> None:
         self.spent, self._running_since = self._elapsed(), time.monotonic() if running else None
 
-    def clock(self, color: bool) -> Clock:
-        """As it stood after that side's last move. There must be a time control."""
+    def clock(self, color: bool, plies: int | None = None) -> Clock:
+        """As it stood after that side's last move, or the last within `plies`. There must be a control."""
         assert self.control
-        plies = range(self.game.plies - (self.game.position.turn == color), 0, -2)
-        stamps = (_CLOCK_COMMENT.search(self.game.comments.get(ply, "")) for ply in plies)
-        left = next(
-            (seconds for stamp in stamps if stamp and (seconds := read_time(stamp[1])) is not None), None
-        )
-        return Clock(self.control, self.control.seconds if left is None else left, len(plies))
+        own = self.game.mainline()[self.game.position.root().turn != color : plies : 2]
+        left = next((seconds for node in reversed(own) if (seconds := node.clock()) is not None), None)
+        return Clock(self.control, self.control.seconds if left is None else left, len(own))
 
     def time_left(self, color: bool) -> float:
         return max(self.clock(color).left - (self._elapsed() if color == self.game.position.turn else 0), 0.0)
@@ -60,25 +64,26 @@ class LiveGame:
 
     def play(self, move: Move, seconds: float | None = None) -> None:
         """A program's `seconds` are given, so that starting it is not on its clock."""
-        comment = ""
-        if self.control:
-            clock = self.clock(self.game.position.turn).after_move(
-                self._elapsed() if seconds is None else seconds
-            )
-            comment = f"[%clk {write_time(clock.left)}]"
-        self.game.push(move, comment)
+        clock = self.clock(self.game.position.turn) if self.control else None
+        node = self.game.push(move)
+        if clock:
+            node.set_clock(round(clock.after_move(self._elapsed() if seconds is None else seconds).left, 1))
         self.game.claim_draw()
         self._reset_turn()
 
-    def undo(self) -> bool:
-        """Takes moves back until a person is to move. False if there is none to take."""
-        plies = 2 if len(self.humans) == 1 and self.mover.is_human else 1
-        if self.game.plies < plies:
-            return False
-        for _ in range(plies):
+    def plies_to_undo(self) -> int:
+        """As many as let a person move again, or 0 if the game has not so many."""
+        plies = 2 if self.opponent and self.mover.is_human else 1
+        return plies if plies <= self.game.plies else 0
+
+    def go_back_to(self, plies: int) -> None:
+        """Takes back the later moves, and any ending that the board does not show."""
+        while self.game.plies > plies:
             self.game.pop()
+        self.game.ruling, self.game.recorded = None, "*"
+        self.game.tags.pop("Termination", None)
+        self.game.tags["Result"] = "*"
         self._reset_turn()
-        return True
 
     def flag_has_fallen(self) -> bool:
         """Ends the game if a person is out of time. A program's time is watched where it is asked to move."""

@@ -7,21 +7,32 @@ from pathlib import Path
 
 import platformdirs
 
-from coachwhip.engine import Game, read_pgn, write_pgn
+from coachwhip.engine import Game, Position, write_pgn
 from coachwhip.engine.core.chess import COLOR_NAMES
 from coachwhip.engine.games.game import Verdict
+from coachwhip.engine.games.notes import read_time, write_time
 from coachwhip.engine.games.pgn import complaint, one_line
+from coachwhip.engine.games.positions import read_games
 from coachwhip.engine.runtime.files import replacing
 from coachwhip.uci.match.clock import parse_time_control
-from coachwhip.uci.play.livegame import LiveGame, read_time, write_time
+from coachwhip.uci.play.livegame import LiveGame
 from coachwhip.uci.play.seats import HUMAN, seat_for
 
 FORMAT = "1"
 MAX_GAMES_LISTED = 1000
+MAX_FILES_LISTED = 200
+
+
+def _home() -> Path:
+    return Path(os.environ.get("COACHWHIP_HOME") or platformdirs.user_data_dir("coachwhip", False))
 
 
 def games_folder() -> Path:
-    return Path(os.environ.get("COACHWHIP_HOME") or platformdirs.user_data_dir("coachwhip", False)) / "games"
+    return _home() / "games"
+
+
+def attempts_path() -> Path:
+    return _home() / "drills.txt"
 
 
 def new_path(prefix: str) -> Path:
@@ -35,10 +46,10 @@ def is_autosave(path: Path) -> bool:
 
 def saved_files() -> list[Path]:
     """The newest first."""
-    return sorted(games_folder().glob("*.pgn"), key=lambda path: -path.lstat().st_mtime_ns)
+    return sorted(games_folder().glob("*.pgn"), key=lambda path: -path.lstat().st_mtime_ns)[:MAX_FILES_LISTED]
 
 
-def save(live: LiveGame, path: Path) -> None:
+def as_pgn(live: LiveGame) -> str:
     game = live.game
     game.tags = {"Event": "Casual game", "Date": time.strftime("%Y.%m.%d")} | game.tags
     game.tags |= {"CoachwhipSave": FORMAT, "PlyCount": str(game.plies)}
@@ -51,14 +62,18 @@ def save(live: LiveGame, path: Path) -> None:
     game.tags.pop("Ending", None)
     if game.ruling:
         game.tags["Ending"] = f"{game.ruling.termination} {game.ruling.explanation}"
+    return write_pgn(game)
+
+
+def save(live: LiveGame, path: Path) -> None:
     if path.parent == games_folder():
         path.parent.mkdir(parents=True, exist_ok=True)
     with replacing(path) as file:
-        file.write(write_pgn(game).encode(errors="replace"))
+        file.write(as_pgn(live).encode(errors="replace"))
 
 
 def games_in(path: Path) -> list[Game]:
-    games = list(islice(read_pgn(path), MAX_GAMES_LISTED))
+    games = list(islice(read_games(path), MAX_GAMES_LISTED))
     if not games:
         raise ValueError(f"there is no game in {path}")
     return games
@@ -71,7 +86,8 @@ def restore(game: Game, path: Path, number: int = 1) -> LiveGame:
         raise ValueError(f"the file is damaged: {complaint(str(path), number, game)}")
     if ours and tags["CoachwhipSave"] != FORMAT:
         raise ValueError(f"{path} needs a newer Coachwhip")
-    if (ours and tags.get("PlyCount") != str(game.plies)) or not (ours or game.plies or "FEN" in tags):
+    is_empty = "FEN" not in tags and game.position == Position()
+    if tags.get("PlyCount") != str(game.plies) if ours else is_empty:
         raise ValueError(f"{path} is damaged or cut off: its moves are missing")
     try:
         seats = [
@@ -96,13 +112,26 @@ def restore(game: Game, path: Path, number: int = 1) -> LiveGame:
     return live
 
 
+def first_game(path: Path) -> LiveGame:
+    return restore(games_in(path)[0], path)
+
+
 def title_of(game: Game) -> str:
     result = game.verdict().result
     state = f"move {game.position.fullmove_number}" if result == "*" else result
     return one_line(f"{game.tags.get('White', '?')} - {game.tags.get('Black', '?')}, {state}")
 
 
+def label_of(path: Path) -> str:
+    """When a file was saved, and what it holds."""
+    try:
+        title = title_of(first_game(path).game)
+    except (ValueError, OSError):
+        title = f"{path.name} (damaged)"
+    return f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(path.lstat().st_mtime))}  {title}"
+
+
 def typed_path(name: str) -> Path:
     """With .pgn added, unless the name has an ending or is that of a file."""
-    path = os.path.abspath(os.path.expanduser(name))
+    path = os.path.abspath(os.path.expanduser(name.strip("\"'")))
     return Path(path if os.path.splitext(path)[1] or os.path.exists(path) else f"{path}.pgn")

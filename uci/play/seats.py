@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from coachwhip.engine.search.handicap import MAX_ELO, MIN_ELO
+from coachwhip.engine.core.chess import COLOR_NAMES
+from coachwhip.uci.cli.text import inert_line
+from coachwhip.uci.client.levels import is_level, level_player
 from coachwhip.uci.client.spec import Spec, parse_spec
 
 HUMAN = "human"
-LEVEL_ELOS = {"medium": 1200, "hard": 1800}
-LEVELS = ("easy", *LEVEL_ELOS, "max")
 
 
 class Seat(NamedTuple):
@@ -21,26 +21,14 @@ class Seat(NamedTuple):
     @property
     def runs_a_program(self) -> bool:
         """Whether it starts something other than Coachwhip, which a file alone must not make us do."""
-        return not (self.is_human or _is_level(self.who) or self.who in ("self", "random", "greedy"))
+        return not (self.is_human or is_level(self.who) or self.who in ("self", "random", "greedy"))
 
 
-def _is_level(who: str) -> bool:
-    return who in LEVELS or (who.isascii() and who.isdigit())
-
-
-def spec_of(who: str) -> Spec:
-    if not _is_level(who):
-        return parse_spec(who)
-    if who in ("easy", "max"):
-        return Spec(("greedy" if who == "easy" else "self",))
-    elo = LEVEL_ELOS.get(who) or int(who[:9])
-    if not MIN_ELO <= elo <= MAX_ELO:
-        raise ValueError(f"an Elo must be from {MIN_ELO} to {MAX_ELO}, not {who[:20]}")
-    return Spec(("self",), (("UCI_LimitStrength", "true"), ("UCI_Elo", str(elo))))
+def player_of(who: str) -> tuple[Spec, str]:
+    """With its name."""
+    return level_player(who) or (spec := parse_spec(who), spec.name)
 
 
 def seat_for(who: str, color: bool, name: str = "") -> Seat:
-    if who == HUMAN:
-        return Seat(who, name.strip() or ("White" if color else "Black"))
-    spec = spec_of(who)
-    return Seat(who, name.strip() or (f"Coachwhip ({who})" if _is_level(who) else spec.name))
+    usual = COLOR_NAMES[color] if who == HUMAN else player_of(who)[1]
+    return Seat(who, inert_line(name.strip() or usual))

@@ -12,7 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from coachwhip.engine import Piece
-from coachwhip.uci.play.sprites import sprite
+from coachwhip.uci.play.screen.sprites import sprite
 
 FIGURINES = (" ", "♟\ufe0e", "♞", "♝", "♜", "♛", "♚")  # the selector keeps the pawn from becoming an emoji
 PIECE_COLORS = ("#000000", "#ffffff")
@@ -26,6 +26,8 @@ MARKS = {
     "": ("#85634a", "#b3926c", "  "),
     "last": ("#786a8f", "#9385ab", "''"),
     "check": ("#c93b33", "#d6463d", "!!"),
+    "mistake": ("#c2601f", "#d26e28", "??"),
+    "better": ("#1f8f8a", "#27a09a", "++"),
     "target": ("#b59a10", "#cdb11c", "**"),
     "selected": ("#2f9143", "#38a14d", "()"),
     "cursor": ("#2f73d6", "#3a80e3", "[]"),
@@ -70,8 +72,12 @@ class Board(Widget):
         self.rows = max(1, min((room.height - 2) // 8, ((room.width - MARGIN) // 8 - 1) // 2))
         self._layout()
 
+    @property
+    def height(self) -> int:
+        return 8 * self.rows + self._offset + 1
+
     def _layout(self) -> None:
-        self.styles.width, self.styles.height = MARGIN + 8 * self._columns, 8 * self.rows + self._offset + 1
+        self.styles.width, self.styles.height = MARGIN + 8 * self._columns, self.height
         self.refresh()
 
     @property

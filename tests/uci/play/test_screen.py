@@ -16,20 +16,24 @@ from textual.widgets import Input, OptionList, Select
 from coachwhip.engine import Game, Position, parse_square, read_pgn, square_name
 from coachwhip.uci.match.clock import parse_time_control
 from coachwhip.uci.play import saves
-from coachwhip.uci.play.app import ChessApp
-from coachwhip.uci.play.dialogs import Choice, Notice
-from coachwhip.uci.play.game import GameScreen
+from coachwhip.uci.play.desks.drill import Drill
+from coachwhip.uci.play.desks.table import Table
 from coachwhip.uci.play.livegame import LiveGame
+from coachwhip.uci.play.puzzles import Puzzle
+from coachwhip.uci.play.screen.app import ChessApp
+from coachwhip.uci.play.screen.dialogs import Choice
+from coachwhip.uci.play.screen.game import GameScreen
 from coachwhip.uci.play.seats import seat_for
 
 FOOLS_MATE = ["f3", "e5", "g4", "Qh4#"]
 
 
-def live(white="human", black="human", fen=None, clock=None, name=""):
+def live(white="human", black="human", fen=None, clock=None, name="", moves=()):
     game = Game(fen and Position(fen))
-    return LiveGame(
-        game, [seat_for(black, False), seat_for(white, True, name)], clock and parse_time_control(clock)
-    )
+    for san in moves:
+        game.push(game.position.parse_san(san))
+    seats = [seat_for(black, False), seat_for(white, True, name)]
+    return Table(LiveGame(game, seats, clock and parse_time_control(clock)))
 
 
 class Player:
@@ -39,15 +43,19 @@ class Player:
         self.pilot, self.app, self.press = pilot, pilot.app, pilot.press
 
     @property
-    def table(self):
+    def screen(self):
         return next(screen for screen in self.app.screen_stack if isinstance(screen, GameScreen))
+
+    @property
+    def table(self):
+        return self.screen.desk
 
     def text(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
     def marked(self, mark):
         return sorted(
-            square_name(square) for square, found in self.table.board.scene.marks.items() if found == mark
+            square_name(square) for square, found in self.screen.board.scene.marks.items() if found == mark
         )
 
     async def until(self, condition):
@@ -64,8 +72,12 @@ class Player:
             self.app.screen.query_one(Input).value = line
             await self.press("enter")
 
+    async def clicks_on(self, text):
+        y, line = next((y, line) for y, line in enumerate(self.text().splitlines()) if text in line)
+        await self.pilot.click(offset=(line.index(text), y))
+
     async def clicks(self, name):
-        board, square = self.table.board, parse_square(name)
+        board, square = self.screen.board, parse_square(name)
         await self.pilot.click(
             board, offset=(4 + (2 * board.rows + 1) * (square % 8), board.rows * (7 - square // 8) + 1)
         )
@@ -107,7 +119,7 @@ def test_clicks_move_and_the_board_grows_with_the_window(size):
         await you.clicks("a1")
         await you.clicks("a8")
         assert you.marked("check") == ["e8"] and "Black to move, in check" in you.text()
-        assert you.table.board.rows == (2 if size == (80, 24) else 5) and "help · undo" in you.text()
+        assert you.screen.board.rows == (2 if size == (80, 24) else 5) and "help · undo" in you.text()
 
 
 def test_typing_moves_squares_castling_and_promotion():
@@ -134,9 +146,82 @@ def test_an_ending_is_announced_and_reviewed_and_names_are_not_markup():
     async def _(you):
         assert "[b]Al[/] to move (White)" in you.text()
         await you.types(*FOOLS_MATE)
-        await you.until(lambda: isinstance(you.app.screen, Notice))
-        await you.sees("2. g4       Blunder")
-        assert "0-1  Black wins by checkmate" in you.text() and "[b]Al[/]: the worst moves" in you.text()
+        await you.sees("2. g4??")
+        assert "0-1  Black wins by checkmate" in you.text() and "accuracy" in you.text()
+        await you.press("shift+tab")
+        assert "[b]Al[/] played 2. g4??, a blunder" in you.text() and "mate in 1" in you.text()
+        assert "g4" in you.marked("mistake") and len(you.marked("better")) == 2
+        await you.types("best")
+        assert "Only trying 2. " in you.text() and not you.marked("better")
+        await you.press("left", "enter", "up", "down", "enter", "up", "enter")
+        assert "Only trying 2. " in you.text() and you.table.game.san_moves() == FOOLS_MATE
+        await you.press("end")
+        await you.clicks_on("best ")
+        assert you.marked("mistake")
+
+
+def test_keys_and_clicks_step_through_a_game():
+    @plays(live(fen="4k3/8/8/8/8/8/8/R3K3 b - - 0 7", moves=["Kd7", "Ra2", "Kc6", "Rb2"]))
+    async def _(you):
+        for key, plies in [
+            ("pageup", 3),
+            ("left", 2),
+            ("right", 3),
+            ("home", 0),
+            ("pagedown", 1),
+            ("end", 4),
+        ]:
+            await you.press(key)
+            assert you.table.view.plies == plies
+        for san, square in [("Kd7", "d7"), ("Kc6", "c6"), ("Ra2", "a2")]:
+            await you.clicks_on(san)
+            assert square in you.marked("last") and "Looking back" in you.text()
+        await you.types("fen")
+        assert "FEN: 8/3k4/8/8/8/8/R7/4K3 b" in you.text() and you.table.game.plies == 4
+
+
+def test_the_prompt_outlasts_a_shrinking_window():
+    @plays(live(), (150, 48))
+    async def _(you):
+        await you.types("eval")
+        await you.sees("██")
+        await you.pilot.resize_terminal(80, 24)
+        await you.sees("Type a move or a command")
+        assert "White to move" in you.text() and you.text().count("██") == 17
+
+
+def test_help_fits_the_smallest_window():
+    @plays(live())
+    async def _(you):
+        await you.types("?")
+        assert "Arrows move the cursor" in you.text() and "eval, menu, quit" in you.text()
+
+
+def test_control_characters_never_reach_the_screen(tmp_path):
+    path = tmp_path / "\x1b[2Jg.pgn"
+    path.write_text('[White "A\x1b[31m"]\n\n1. e4 {\x1b]0;title\x07 good} e5 *\n\n[White "B\x9b"]\n\n1. d4 *')
+
+    @plays(path)
+    async def _(you):
+        seen = you.text()
+        await you.press("enter")
+        await you.sees("to move")
+        for line in ("back", f"load {path}x", f"save {path}", "pgn"):
+            await you.types(line)
+            seen += you.text()
+            if isinstance(you.app.screen, Choice):
+                await you.press("escape")
+        assert "good" in seen and "Replace it?" in seen and not set(seen) & set("\x1b\x07\x9b")
+
+
+def test_a_drill_shows_the_board_from_the_solvers_side():
+    start = Position("r5k1/8/8/8/8/8/5PPP/6K1 b")
+
+    @plays(Drill([Puzzle(start, [start.parse_san("Ra1")], "Mate in 1.", "", "")], []))
+    async def _(you):
+        assert "Mate in 1." in you.text() and "h    g    f" in you.text()
+        await you.types("Ra1")
+        assert "You solved 1 of 1" in you.text()
 
 
 def test_against_the_computer_with_hint_undo_bar_draw_and_resignation():
@@ -151,7 +236,11 @@ def test_against_the_computer_with_hint_undo_bar_draw_and_resignation():
         await you.types("draw")
         await you.sees("declines the draw")
         await you.types("resign")
+        assert not you.table.game.is_over()
+        await you.press("y")
         assert you.table.game.plies == 0 and "White resigns" in you.text()
+        await you.types("new black 400")
+        await you.sees("Coachwhip (400) played")
 
 
 def test_watching_can_be_paused():
@@ -166,9 +255,13 @@ def test_watching_can_be_paused():
 
 
 def test_a_flag_falls_and_friends_agree_a_draw():
-    @plays(live(clock="0.3"))
+    @plays(live(clock="300"))
     async def _(you):
+        await you.types("e5")
+        assert "cannot go to e5" in you.text()
+        you.table.live.spent = 300
         await you.sees("White runs out of time")
+        assert "cannot go" not in you.text()
 
     @plays(live())
     async def _(you):
@@ -206,6 +299,20 @@ def test_the_menu_starts_a_game_from_a_fen_and_offers_to_resume_it():
         await you.press("enter")
         await you.sees("Black to move")
         assert you.table.game.san_moves() == ["Ra2"] and 240 < you.table.live.time_left(True) <= 302
+
+
+def test_the_menu_offers_each_rung_and_suggests_the_next():
+    won = live("600", moves=FOOLS_MATE)
+    saves.save(won.live, won.autosave)
+
+    @plays()
+    async def _(you):
+        await you.press("enter")
+        await you.sees("Try 800, as you beat 600.")
+        you.app.screen.query_one("#level").focus()
+        await you.press("enter")
+        await you.sees("won 1")
+        assert all(rung in you.text() for rung in ("easy", "400", "1200 (medium)", "2400", "max"))
 
 
 def test_saving_asks_before_it_replaces_a_file(tmp_path):

@@ -5,14 +5,16 @@ from typing import NamedTuple
 from coachwhip.engine import QUEEN, Move, Position, parse_square, square_name
 from coachwhip.engine.core.chess import SQUARE_NAMES, moves_named
 from coachwhip.engine.rules.explain import name_piece, objection_to
+from coachwhip.uci.play.speech import move_from_words
 
-CASTLING_WORDS = {"k": "O-O", "kingside castle": "O-O", "q": "O-O-O", "queenside castle": "O-O-O"}
+CASTLING_LETTERS = {"k": "O-O", "q": "O-O-O"}
 
 
 class Picked(NamedTuple):
     move: Move | None = None
     message: str = ""
     needs_piece: bool = False  # the move is a promotion, and the player has yet to say to what
+    unreadable: bool = False  # the text is no move at all
 
 
 class Selection:
@@ -67,7 +69,16 @@ class Selection:
             piece = position.piece_at(parse_square(words))
             if self.selected is not None or (piece and piece.color == position.turn):
                 return self.pick(position, parse_square(words))
-        return _read(position, CASTLING_WORDS.get(words) or text.replace(" ", ""))
+        if words in ("castle", "castles"):
+            return _castle(position)
+        return _read(position, CASTLING_LETTERS.get(words) or move_from_words(words) or text.replace(" ", ""))
+
+
+def _castle(position: Position) -> Picked:
+    moves = [move for move in position.legal_moves if position.is_castling(move)]
+    if len(moves) == 2:
+        return Picked(message="type castle kingside or castle queenside")
+    return Picked(moves[0]) if moves else _read(position, "O-O")
 
 
 def _read(position: Position, text: str) -> Picked:
@@ -78,4 +89,4 @@ def _read(position: Position, text: str) -> Picked:
             if len(moves) == 1:
                 return Picked(moves[0], needs_piece=bool(promotion) and moves[0].promotion == QUEEN)
     reason, message = objection_to(position, text)
-    return Picked(message=message + ("; type help for the commands" if reason == "unreadable" else ""))
+    return Picked(message=message, unreadable=reason == "unreadable")

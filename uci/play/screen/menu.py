@@ -1,7 +1,6 @@
 """The screens before a game: the menu, the form for a new game, and the list of saved ones."""
 
 import random
-import time
 from pathlib import Path
 from typing import ClassVar
 
@@ -17,12 +16,15 @@ from textual.widgets.option_list import Option
 
 from coachwhip.engine import Game, Position
 from coachwhip.uci.cli.output import describe
+from coachwhip.uci.cli.text import inert_line
 from coachwhip.uci.match.clock import parse_time_control
-from coachwhip.uci.play import saves
+from coachwhip.uci.play import ladder, saves
+from coachwhip.uci.play.desks.desk import Desk
+from coachwhip.uci.play.desks.table import Table
 from coachwhip.uci.play.livegame import LiveGame
-from coachwhip.uci.play.seats import HUMAN, LEVEL_ELOS, LEVELS, seat_for
+from coachwhip.uci.play.seats import HUMAN, seat_for
+from coachwhip.uci.play.speech import sentence
 
-MAX_FILES_LISTED = 200
 TITLE = """\
 ┏━╸┏━┓┏━┓┏━╸╻ ╻╻ ╻╻ ╻╻┏━┓
 ┃  ┃ ┃┣━┫┃  ┣━┫┃╻┃┣━┫┃┣━┛
@@ -30,9 +32,9 @@ TITLE = """\
 
 
 class Start(Message):
-    """Asks the app to play a new game, or the one in a file."""
+    """Asks the app to show a desk, or the game in a file."""
 
-    def __init__(self, what: LiveGame | Path) -> None:
+    def __init__(self, what: Desk | Path) -> None:
         super().__init__()
         self.what = what
 
@@ -41,8 +43,7 @@ class Form(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss", "Back")]
 
     def complain(self, error: Exception) -> None:
-        message = describe(error)
-        self.query_one(".error", Static).update(Text(message[:1].upper() + message[1:]))
+        self.query_one(".error", Static).update(Text(sentence(inert_line(describe(error)))))
 
 
 class Menu(Form):
@@ -60,13 +61,8 @@ class Menu(Form):
         entries = {"new": "New game", "load": "Load a saved game", "fen": "Start from a FEN", "quit": "Quit"}
         self.resumable = next(filter(saves.is_autosave, saves.saved_files()), None)
         try:
-            if (
-                self.resumable
-                and not (
-                    game := saves.restore(saves.games_in(self.resumable)[0], self.resumable).game
-                ).is_over()
-            ):
-                entries = {"resume": f"Resume: {saves.title_of(game)}"} | entries
+            if self.resumable and not (game := saves.first_game(self.resumable).game).is_over():
+                entries = {"resume": f"Resume: {inert_line(saves.title_of(game))}"} | entries
         except (ValueError, OSError) as error:
             self.complain(ValueError(f"the last game cannot be resumed: {describe(error)}"))
         options = self.query_one(OptionList).clear_options()
@@ -88,7 +84,7 @@ class Setup(Form):
         Binding(key, f"walk({step})", priority=True) for key, step in (("up", -1), ("down", 1))
     ]
     ROWS: ClassVar[dict[str, tuple[str, ...]]] = {
-        "computer": ("colour", "level", "name"),
+        "computer": ("colour", "level", "advice", "name"),
         "friend": ("white", "black"),
         "watch": ("white-level", "black-level"),
     }
@@ -110,10 +106,10 @@ class Setup(Form):
         def entry(key: str, hint: str) -> Widget:
             return Input(placeholder=hint, compact=True, id=key, max_length=200)
 
-        levels = {
-            level: level + (f" (about {LEVEL_ELOS[level]} Elo)" if level in LEVEL_ELOS else "")
-            for level in LEVELS
-        }
+        levels = {rung: ladder.label_of(rung) for rung in ladder.RUNGS}
+        results = list(ladder.results())
+        suggested, why = ladder.suggestion(results)
+        records = {rung: f"{label:<15}{ladder.record_at(rung, results)}" for rung, label in levels.items()}
         modes = {"computer": "Play the computer", "friend": "Play a friend", "watch": "Watch the computer"}
         fields = [
             *([("FEN", entry("fen", "type or paste the position"))] if self.from_fen else []),
@@ -122,7 +118,8 @@ class Setup(Form):
                 "Your colour",
                 select("colour", {"white": "White", "black": "Black", "random": "Random"}, "white"),
             ),
-            ("Level", select("level", levels, "medium")),
+            ("Level", select("level", records, suggested)),
+            ("", Static(f"Try {levels[suggested]}, as {why}.", classes="keys", id="advice")),
             ("Your name", entry("name", "Player")),
             ("White's name", entry("white", "White")),
             ("Black's name", entry("black", "Black")),
@@ -174,7 +171,7 @@ class Setup(Form):
 
     def on_button_pressed(self) -> None:
         try:
-            self.post_message(Start(self._sitting()))
+            self.post_message(Start(Table(self._sitting())))
         except ValueError as error:
             self.complain(error)
 
@@ -185,21 +182,15 @@ class Setup(Form):
 class Load(Form):
     def __init__(self) -> None:
         super().__init__()
-        self.files = saves.saved_files()[:MAX_FILES_LISTED]
-
-    @staticmethod
-    def _label(path: Path) -> Text:
-        try:
-            title = saves.title_of(saves.restore(saves.games_in(path)[0], path).game)
-        except (ValueError, OSError):
-            title = f"{path.name} (damaged)"
-        return Text(f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(path.lstat().st_mtime))}  {title}")
+        self.files = saves.saved_files()
 
     def compose(self) -> ComposeResult:
         with Vertical(classes="dialog wide"):
             yield Static("Load a game", classes="heading")
             if self.files:
-                yield OptionList(*map(self._label, self.files), compact=True)
+                yield OptionList(
+                    *(Text(inert_line(saves.label_of(path))) for path in self.files), compact=True
+                )
             yield Horizontal(Static("PGN file", classes="label"), Input(compact=True), classes="field")
             yield Static(classes="error")
             yield Static("Tab moves, Enter loads, Escape goes back", classes="keys")
@@ -208,5 +199,5 @@ class Load(Form):
         self.post_message(Start(self.files[event.option_index]))
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if name := event.value.strip().strip("\"'"):
+        if name := event.value.strip():
             self.post_message(Start(saves.typed_path(name)))

@@ -1,14 +1,17 @@
 """Questions and notices that lie over the game."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual import events
-from textual.app import ComposeResult
+from textual.app import App, ComposeResult
 from textual.binding import BindingType
 from textual.containers import Vertical, VerticalScroll
 from textual.screen import ModalScreen
 from textual.widgets import OptionList, Static
+
+from coachwhip.uci.cli.text import inert, inert_line
+from coachwhip.uci.play.desks.desk import Answered
 
 
 class Choice(ModalScreen[int | None]):
@@ -18,7 +21,7 @@ class Choice(ModalScreen[int | None]):
 
     def __init__(self, question: str, answers: list[str], keys: str = "") -> None:
         super().__init__()
-        self.question, self.answers, self.keys = question, answers, keys
+        self.question, self.answers, self.keys = inert(question), list(map(inert_line, answers)), keys
 
     def compose(self) -> ComposeResult:
         labels = [
@@ -37,15 +40,22 @@ class Choice(ModalScreen[int | None]):
             self.dismiss(self.keys.index(event.key.lower()))
 
 
+def ask(app: App[Any], question: str, answers: list[str], then: Answered, keys: str = "") -> None:
+    def answered(answer: int | None) -> None:
+        then(answer)
+
+    app.push_screen(Choice(question, answers, keys), answered)
+
+
 class Notice(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("escape,enter", "dismiss", "Close")]
 
     def __init__(self, heading: str, body: str) -> None:
         super().__init__()
-        self.heading, self.body = heading, body
+        self.heading, self.body = heading, inert(body)
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="dialog wide"):
+        with Vertical(classes="dialog full"):
             yield Static(Text(self.heading), classes="heading")
             with VerticalScroll():
                 yield Static(Text(self.body))

@@ -1,0 +1,1 @@
+"""The drawn front. Only this folder imports Textual."""
