@@ -68,7 +68,7 @@ def _repeats(position: Position, move: Move) -> bool:
     """Whether the move brings back a position of the game, or lets the reply bring one a third time."""
     after = position.copy(stack=position.halfmove_clock)
     after.push(move)
-    return after.is_repetition(2) or after.outcome(claim_draw=True) not in (None, after.outcome())
+    return after.is_repetition(2) or after.can_claim_threefold_repetition()
 
 
 class Book:

@@ -49,7 +49,9 @@ def _ends_in_draw(position: Position, move: Move) -> bool:
 class Tables(ABC):
     """Both probes take the halfmove clock for 0, and raise MissingTableError."""
 
-    winners_leeway = LEEWAY
+    @abstractmethod
+    def holds(self, position: Position) -> bool:
+        """Whether its result is in the tables."""
 
     @abstractmethod
     def probe_wdl(self, board: Position) -> int:
@@ -58,6 +60,9 @@ class Tables(ABC):
     @abstractmethod
     def probe_dtz(self, board: Position) -> int:
         """The plies to the next capture, pawn move or mate, signed as the result."""
+
+    def _winners_leeway(self, position: Position) -> int:
+        return LEEWAY
 
     def _distance_by(self, position: Position, move: Move) -> int:
         after = after_move(position, move)
@@ -83,9 +88,10 @@ class Tables(ABC):
 
     def rank_moves(self, position: Position, moves: list[Move]) -> tuple[dict[Move, RootMove], bool]:
         """What the tables say of each move, if anything, and whether that comes from distances."""
+        if not self.holds(position):
+            return {}, False
         try:
-            self.probe_wdl(position)
-            leeway = 0 if _has_repeated(position) else self.winners_leeway
+            leeway = 0 if _has_repeated(position) else self._winners_leeway(position)
             try:
                 ranked, exact = {move: self._by_distance(position, move, leeway) for move in moves}, True
             except MissingTableError:

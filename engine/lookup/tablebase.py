@@ -32,30 +32,27 @@ def _sides(position: Position) -> list[str]:
     ]
 
 
-def split_folders(folders: str) -> list[str]:
-    """The folders of a list that is separated as in PATH."""
-    return list(filter(None, (name.strip().strip('"') for name in re.split(f"[;{os.pathsep}]", folders))))
+def is_table_name(path: Path) -> bool:
+    return (
+        path.suffix in MAGICS and bool(_NAME.fullmatch(path.stem)) and 3 < len(path.stem) <= TABLEBASE_MEN + 1
+    )
 
 
 def table_files(folder: str | os.PathLike[str]) -> list[Path]:
-    return [
-        path
-        for path in sorted(Path(folder).expanduser().absolute().iterdir())
-        if path.suffix in MAGICS and _NAME.fullmatch(path.stem) and 3 < len(path.stem) <= TABLEBASE_MEN + 1
-    ]
+    return sorted(filter(is_table_name, Path(folder).expanduser().absolute().iterdir()))
 
 
 class Tablebase(Tables):
     """Given `folders`, as the option SyzygyPath has them, what is wrong there gathers in `remarks`."""
-
-    winners_leeway = FIFTY_MOVES  # with many men, only the search can find the way to mate
 
     def __init__(self, folders: str = "") -> None:
         self.remarks: list[str] = []
         self._paths: dict[str, Path] = {}
         self._tables: dict[str, Table | None] = {}
         self._gather_results()
-        for folder in split_folders(folders):
+        for folder in filter(
+            None, (name.strip().strip('"') for name in re.split(f"[;{os.pathsep}]", folders))
+        ):
             try:
                 self.add_directory(folder)
             except OSError as error:
@@ -116,10 +113,16 @@ class Tablebase(Tables):
         remarks, self.remarks = self.remarks, []
         return remarks
 
+    def _winners_leeway(self, position: Position) -> int:
+        return FIFTY_MOVES  # with many men, only the search can find the way to mate
+
     def _missing(self, position: Position, suffix: str) -> MissingTableError:
         if position.castling_rights:
             return MissingTableError(f"tables hold no position with castling rights: {position.fen()}")
         return MissingTableError(f"a {suffix} table is missing or damaged for {position.fen()}")
+
+    def holds(self, position: Position) -> bool:
+        return self.results.probe(position) is not None
 
     def probe_wdl(self, board: Position) -> int:
         result = self.results.probe(board)
@@ -185,9 +188,6 @@ class Tablebase(Tables):
             return self.probe_dtz(board)
         except MissingTableError:
             return default
-
-
-Tablebases = Tablebase
 
 
 def open_tablebase(

@@ -1,9 +1,7 @@
 """Opens one Syzygy file: reads its header, and checks all that the prober will rely on."""
 
 import math
-import os
 import struct
-import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -11,6 +9,7 @@ from pathlib import Path
 
 from coachwhip.engine.core.chess import TableFile, leading_pawn_placings
 from coachwhip.engine.core.rules.constants import KING, PAWN
+from coachwhip.engine.lookup.small import mapping_of
 from coachwhip.engine.rules.pieces import CODES_BY_SYMBOL
 
 RESULTS, DISTANCES = ".rtbw", ".rtbz"
@@ -77,14 +76,9 @@ class Table:
 
     def __init__(self, path: Path) -> None:
         with open(path, "rb") as file:
-            size = os.fstat(file.fileno()).st_size
+            handle, size = mapping_of(file)
             if size % 64 != CHECKSUM_SIZE:
                 raise ValueError("it is cut off")
-            handle = file.fileno()
-            if sys.platform == "win32":
-                import msvcrt
-
-                handle = msvcrt.get_osfhandle(handle)
             self.file = TableFile(handle, size)
         self._at = 0
         if bytes(self._take("4Bx")) != MAGICS[path.suffix]:
