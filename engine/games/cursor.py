@@ -52,11 +52,12 @@ class Cursor:
         """Forgets all before the next word, and so voids every offset. False at the end of the text."""
         while True:
             self.at = self._game = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
+            if self.at >= self.safe or self.at > max(REACH, len(self.text) // 2):
+                gone = self.at - 1  # one character stays, to tell the start of a line by
+                self._line, self._line_at = self.line_of(self.at), 1
+                self.text, self.at, self.safe, self._game = self.text[gone:], 1, self.safe - gone, 1
             if self.at < self.safe:
                 return True
-            gone = self.at - 1  # one character stays, to tell the start of a line by
-            self._line, self._line_at = self.line_of(self.at), 1
-            self.text, self.at, self.safe, self._game = self.text[gone:], 1, self.safe - gone, 1
             if not self.read_more():
                 return False
 

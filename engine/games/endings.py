@@ -32,8 +32,8 @@ class Verdict(NamedTuple):
 
 def ending_of(position: Position) -> Verdict | None:
     """An ending that needs nobody's claim."""
-    outcome = position.outcome()
-    if outcome is None:
+    outcome = position.is_game_over() and position.outcome()
+    if not outcome:
         return None
     name, words = _WORDS[outcome.termination]
     mover, other = COLOR_NAMES[position.turn], COLOR_NAMES[not position.turn]

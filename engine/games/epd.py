@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from coachwhip.engine.core.chess import Move
 from coachwhip.engine.core.rules.errors import InvalidFenError
+from coachwhip.engine.games.spelling import MOVE
 from coachwhip.engine.games.start import read_fen_of_either_kind
 from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.reading import Source, name_of, numbered_lines, text_chunks
@@ -43,11 +44,16 @@ class Record(NamedTuple):
 def _operations(text: str) -> dict[str, str]:
     """Where a `;` is missing, a known name begins the next operation, except within free text."""
     words: dict[str, list[str]] = {}
-    name = ""
+    name = before = ""
     for word in re.findall(r'"(?:[^"\\]++|\\.?)*"|;|[^\s;]+', text):
         is_open = name and words[name] and (not re.fullmatch(_FREE_TEXT, name) or words[name][0][0] == '"')
         if word == ";":
-            name = ""
+            name, before = "", name or before
+        elif (
+            not name and before in ("bm", "am") and re.match(MOVE, word) and not re.fullmatch(_OPCODES, word)
+        ):
+            name = before  # bm Be3; Bd2
+            words[name].append(word)
         elif not name or (is_open and re.fullmatch(_OPCODES, word) and not _is_square(word, name)):
             name = word.lower() if re.fullmatch(_OPCODES, word.lower()) else word
             words[name] = []

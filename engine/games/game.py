@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from coachwhip.engine.core.chess import (
     COLOR_NAMES,
-    captures_made,
+    all_sans,
     first_automatic_draw,
     has_null_move,
-    history_in_san,
+    lost_pieces,
     rewind,
 )
 from coachwhip.engine.games.cursor import Cursor
@@ -19,12 +19,16 @@ from coachwhip.engine.games.spelling import read_result
 from coachwhip.engine.games.tree import Root, Token
 from coachwhip.engine.rules.explain import Reason
 from coachwhip.engine.rules.outcome import result_text
-from coachwhip.engine.rules.pieces import PIECES_BY_CODE, Piece
+from coachwhip.engine.rules.pieces import Piece
 from coachwhip.engine.rules.position import Position
 
 __all__ = ["DRAW", "Game", "Illegal", "Verdict"]
 
 AUTOMATIC_DRAWS_SINCE = "2014.07"  # before, a game went on past five repetitions or 75 moves
+_AS_RECORDED = {
+    result: Verdict(result, "recorded", f"{outcome}, as recorded")
+    for result, outcome in (("1-0", "White wins"), ("0-1", "Black wins"), (DRAW, "A draw"))
+}
 _TREE = ("_line", "_followed", "_by_ply", "_by_ply_leads", "_tokens")
 
 
@@ -66,11 +70,11 @@ class Game(Root):
         self.recorded, self.recorded_plies = "*", None
 
     def san_moves(self) -> list[str]:
-        return history_in_san(self.position, 0)
+        return all_sans(self.position)
 
     def captured(self, color: bool) -> list[Piece]:
         """The pieces that `color` has lost, in order."""
-        return [PIECES_BY_CODE[code] for code in captures_made(self.position) if code % 2 == color]
+        return [Piece.from_symbol(symbol) for symbol in lost_pieces(self.position, color)]
 
     def _forfeit(self, color: bool, termination: str, offence: str, loss: str) -> Verdict:
         """It is a draw if the opponent could never have mated (FIDE 6.9 and 7.5.5)."""
@@ -113,7 +117,7 @@ class Game(Root):
 
     def _ends_with_signal(self) -> bool:
         """On an electronic board, the result is given by putting the kings in the centre."""
-        kings = r"(?:[\d.\s]*+K(?:[a-h][1-8])?[-x]?[de][45][+#]?){1,2}"
+        kings = r"(?:[\d.\s]*+K(?:[a-h][1-8])?[-x]?[de][45][+#]?(?: \([^()]*\))?){1,2}"
         return self.recorded != "*" and bool(re.fullmatch(kings, self.unplayed))
 
     def verdict(self) -> Verdict:
@@ -129,8 +133,7 @@ class Game(Root):
             return claim
         if self.recorded == "*":
             return Verdict("*", "unfinished", f"Unfinished: {COLOR_NAMES[mover]} to move")
-        outcome = "A draw" if self.recorded == DRAW else f"{COLOR_NAMES[self.recorded == '1-0']} wins"
-        return Verdict(self.recorded, "recorded", f"{outcome}, as recorded")
+        return _AS_RECORDED[self.recorded]
 
     def warnings(self, verdict: Verdict | None = None) -> list[str]:
         """Where the record contradicts the board, the rules or itself."""
@@ -140,12 +143,13 @@ class Game(Root):
                 f"the record says {self.recorded}, and {self.illegal.move} is probably no move: "
                 "an electronic board is told the result by the kings in its centre"
             )
-        if result != self.recorded != "*" and not self.ruling:
+        if "*" != result != self.recorded != "*" and not self.ruling:
             judged = "the board says" if not self.illegal or self.board_verdict() else "its moves give"
             found.append(f"the record says {self.recorded}, but {judged} {result}")
         if overrun := self._overrun():
             found.append(f"the game was already drawn before move {move_number(overrun.ply())}")
-        if "*" != (tagged := read_result(self.tags.get("Result", "*"))) != self.recorded != "*":
+        tagged = self.tags.get("Result", "*")
+        if tagged != self.recorded != "*" and read_result(tagged) not in ("*", self.recorded):
             found.append(f"the Result tag says {tagged}, but the moves end with {self.recorded}")
         if has_null_move(self.position):
             found.append("the record has a null move, by which a side passes")
@@ -173,7 +177,7 @@ class Game(Root):
 
 def _tokens_of_version_1(position: Position, annotations: dict[int, str]) -> list[Token]:
     """Its pickles have the glyphs and variations as text, by ply."""
-    sans = ["", *history_in_san(position, 0)]
+    sans = ["", *all_sans(position)]
     text = " ".join(f"{san} {annotations.get(ply, '')}" for ply, san in enumerate(sans))
     moves = Movetext(Cursor([text]), position.root(), "en", {})
     moves.read()

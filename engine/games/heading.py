@@ -15,35 +15,43 @@ TITLE_STEP = 500  # a longer title is skipped in parts
 # People leave quotes in a value unescaped, so it ends only at `"]`.
 _TAG = rf'\[[ \t]*+({TAG_NAME})[ \t]*+"((?:[^"\\\n[]++|\\.|"(?![ \t]*+\])|(?!{TAG_START})\[)*)"[ \t]*+\]'
 _LOOSE_TAG = rf"""\[[ \t]*+(?=[^\W\d])({TAG_NAME})(?=[\s"“„'])[ \t]*+([^]\n]*+)(?:\]|(?=\n))"""
-_PROPER_NAMES = {
+PROPER_NAMES = {
     spelling: name
     for name in (*ROSTER, "Result", "FEN", "SetUp", "Variant")
     for spelling in {name.lower(), name.upper(), name.capitalize()} - {name}
 }
 
 
+def _comment_end(cursor: Cursor) -> int:
+    """Its brace, a line that begins like a tag, or the end of the text."""
+    at, tag_line = cursor.at, re.compile(rf"\n{TAG_START}")
+    while True:
+        text = cursor.text
+        brace = text.find("}", at)
+        if tag := tag_line.search(text, at, len(text) if brace < 0 else brace):
+            return tag.start()
+        at = max(at, cursor.safe - 1)
+        if brace >= 0 or not cursor.read_more():
+            return len(text) if brace < 0 else brace
+
+
 def read_comment(cursor: Cursor) -> str | None:
-    """Reads `{...}`, `;...` or a `%` line. None is a comment that is never closed: the next game follows."""
+    """Reads `{...}`, `;...` or a `%` line. None is a comment that is never closed: the next game follows.
+
+    A line like a tag belongs to a comment only if its closing brace comes soon, and before any opening one.
+    """
     start = cursor.at
     if cursor.text[start] != "{":
         cursor.at = cursor.find("\n", start)
         return cursor.text[start + 1 : cursor.at].strip() if cursor.text[start] == ";" else ""
-    marks, at = re.compile(rf"\}}|\n(?={TAG_START})"), start
-    while not (mark := marks.search(cursor.text, at, cursor.safe + 300)) and at < len(cursor.text):
-        at = max(at, cursor.safe - 1)
-        if not cursor.read_more():
-            break
-    end = mark.start() if mark else len(cursor.text)
-    if mark and mark[0] != "}":  # a line like a tag is text only if the comment's own end soon follows
-        braces = re.compile("[{}]")
-        while not (mark := braces.search(cursor.text, end, end + REACH)):
-            if len(cursor.text) >= end + REACH or not cursor.read_more():
-                break
-    if not mark or mark[0] != "}":
-        cursor.at = end
+    cursor.at = end = _comment_end(cursor)
+    while not (brace := re.compile("[{}]").search(cursor.text, end, end + REACH)):
+        if len(cursor.text) >= end + REACH or not cursor.read_more():
+            return None
+    if brace[0] == "{":
         return None
-    cursor.at = mark.end()
-    return cursor.text[start + 1 : mark.start()].strip()
+    cursor.at = brace.end()
+    return cursor.text[start + 1 : brace.start()].strip()
 
 
 def at_comment(cursor: Cursor) -> bool:
@@ -95,9 +103,9 @@ class Heading:
         self.has_moves = False
         while self._read_next(cursor, has_title):
             pass
-        if not _PROPER_NAMES.keys().isdisjoint(self.tags):
+        if not PROPER_NAMES.keys().isdisjoint(self.tags):
             self.tags = {
-                name if _PROPER_NAMES.get(name) in self.tags else _PROPER_NAMES.get(name, name): value
+                name if PROPER_NAMES.get(name) in self.tags else PROPER_NAMES.get(name, name): value
                 for name, value in self.tags.items()
             }
 
@@ -114,7 +122,6 @@ class Heading:
             tags[name], cursor.at = value, end
         elif cursor.text[start] == "[" and cursor.match(re.compile(TAG_START)):
             self.fault = self.fault or (start, f"a tag is longer than {REACH} characters")
-            tags.setdefault("Event", "?")
             cursor.at = cursor.find("\n", start)
         elif at_comment(cursor):
             comment = read_comment(cursor)
@@ -123,7 +130,7 @@ class Heading:
                 return False
             if comment:
                 self.comments.append(comment)
-        elif not tags and has_title and (after := title_end(cursor)):
+        elif not (tags or self.fault) and has_title and (after := title_end(cursor)):
             cursor.at = after
             return False
         else:

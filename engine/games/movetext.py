@@ -19,7 +19,8 @@ MAX_NESTING = 200
 MAX_WORD = 100
 MAX_WARNINGS = 20
 
-_PLAIN_END = re.compile(r"(1-0|0-1|1/2-1/2|\*)\n\n")
+_PASSED_OVER = (0, 0, None)
+PLAIN_END = re.compile(r"(1-0|0-1|1/2-1/2|\*)\n\n")
 
 
 class Break(NamedTuple):
@@ -58,7 +59,7 @@ class Movetext:
 
     __slots__ = (
         "_cursor", "_forfeit", "_has_lost_spaces", "_is_over", "_is_tagged", "_language", "_outer",
-        "_skipped", "broken", "end", "names_pawns", "position", "result", "tokens", "warnings",
+        "_skipped", "_start", "broken", "end", "names_pawns", "position", "result", "tokens", "warnings",
     )  # fmt: skip
 
     def __init__(self, cursor: Cursor, position: Position, language: str, tags: dict[str, str]) -> None:
@@ -69,7 +70,7 @@ class Movetext:
         self.broken: Break | None = None  # of the main line
         self.warnings: list[tuple[int, str]] = []  # with their offsets
         self.names_pawns = False  # as in `Pf3`, which is a knight's move in Dutch
-        self.end = cursor.at  # of the moves, before the result
+        self._start = self.end = cursor.at  # of the moves, which end before the result
         # For each open variation: its offset, and the plies before and the move that it stands for.
         self._outer: list[tuple[int, int, Move | None]] = []
         self._skipped: tuple[int, int] | None = (
@@ -77,14 +78,15 @@ class Movetext:
         )
         self._has_lost_spaces = self._is_over = False
 
-    def read(self) -> None:
+    def read(self, *, is_trial: bool = False) -> None:
+        """A trial ends at the first fault in the main line, wherever the game does."""
         cursor, is_english = self._cursor, self._language == "en"
-        while not self._is_over and cursor.has_text():
+        while not (self._is_over or (is_trial and self.broken)) and cursor.has_text():
             if is_english and not self._skipped:
                 cursor.at = read_plain_moves(
                     cursor.text, cursor.at, cursor.at + REACH, self.position, self.tokens, MAX_PLIES
                 )
-                if not self._outer and (end := _PLAIN_END.match(cursor.text, cursor.at)):
+                if not self._outer and (end := PLAIN_END.match(cursor.text, cursor.at)):
                     self.result, self.end, cursor.at = end[1], cursor.at, end.end(1)
                     return
             if cursor.has_text():
@@ -96,10 +98,9 @@ class Movetext:
 
     def pass_over(self, why: Break) -> str:
         """Finds the end of a game that cannot be played at all, and returns its moves."""
-        start = self._cursor.at
         self._refuse(*why)
         self.read()
-        return self._cursor.text[start : self.end]
+        return self._cursor.text[self._start : self.end]
 
     def _warn(self, offset: int, message: str) -> None:
         if len(self.warnings) < MAX_WARNINGS:
@@ -127,15 +128,15 @@ class Movetext:
         self._refuse(offset, "", Objection("unreadable", message))
 
     def _open(self, start: int) -> None:
-        position = self.position
-        if self.broken:
-            self._outer[MAX_NESTING:] = [(start, 0, None)]
-        elif len(self._outer) == MAX_NESTING:
+        position, depth = self.position, len(self._outer)
+        if self._skipped:
+            self._outer.append(_PASSED_OVER)
+        elif depth == MAX_NESTING:
             self._give_up(start, f"variations are nested more than {MAX_NESTING} deep")
-        elif self._skipped or position._moves_made == (self._outer[-1][1] if self._outer else 0):
+            self._outer = [_PASSED_OVER] * (depth + 1)
+        elif position._moves_made == (self._outer[-1][1] if depth else 0):
             self._outer.append((start, 0, None))
-            if not self._skipped:
-                self._refuse(start + 1, "", Objection("unreadable", "no move stands before it"))
+            self._refuse(start + 1, "", Objection("unreadable", "no move stands before it"))
         else:
             move = position.pop()
             self._outer.append((start, position._moves_made, move))
@@ -155,7 +156,7 @@ class Movetext:
     def _begins_next_game(self) -> bool:
         """At `1.`, in games that have no result to end them."""
         cursor = self._cursor
-        if self._outer or not (self.position._moves_made or self.broken):
+        if self._outer or not (self.position._moves_made or self.broken) or cursor.at == self._start:
             return False
         if cursor.follows_blank_line():
             return bool(cursor.match(re.compile(r"1\.(?!\s*[.…])")))
@@ -277,6 +278,8 @@ class Movetext:
     def _objection(self, kind: str | None, word: str) -> Objection:
         if len(word) > MAX_WORD:
             return Objection("unreadable", f"a word is longer than {MAX_WORD} characters")
+        if self._outer and len(self.warnings) == MAX_WARNINGS:
+            return Objection("unreadable", "")
         if kind == "null":
             return Objection("unreadable", "a side that is in check cannot pass")
         spellings = [] if kind == "word" else spelling.in_english(word.rstrip("+#!?"), self._language)

@@ -4,12 +4,10 @@ import math
 import re
 from typing import NamedTuple
 
-_TIME = re.compile(r"(?:(\d{1,6}):)??(?:(\d{1,4}):)?(\d{1,9}(?:[.,]\d+)?)")
-_EVAL = re.compile(r"(?:#([-+]?\d{1,9})|([-+]?(?:\d{1,9}\.?|\d{0,9}\.\d+)))(?:[,/]\s?(\d{1,9}))?")
+_TIME = r"(?:(\d{1,6}):)??(?:(\d{1,4}):)?(\d{1,9}(?:[.,]\d+)?)"
+_EVAL = r"(?:#([-+]?\d{1,9})|([-+]?(?:\d{1,9}\.?|\d{0,9}\.\d+)))(?:[,/]\s?(\d{1,9}))?"
 # `+0.31/12 0.104s`, as Cute Chess and our matches write it: the mover's score, the depth and the time.
-_MATCH_NOTE = re.compile(
-    r"(?:([-+]?)(?:M(\d{1,9})|(\d{1,9}\.\d+))/(\d{1,9}),?\s*)?(?:(\d{1,9}(?:\.\d+)?)s\b)?"
-)
+_MATCH_NOTE = r"(?:([-+]?)(?:M(\d{1,9})|(\d{1,9}\.\d+))/(\d{1,9}),?\s*)?(?:(\d{1,9}(?:\.\d+)?)s\b)?"
 
 
 class Score(NamedTuple):
@@ -42,7 +40,7 @@ class Score(NamedTuple):
 
 def read_time(text: str) -> float | None:
     """The seconds of `1:04:57.5`, `4:57` or `57`."""
-    found = _TIME.fullmatch(text)
+    found = re.fullmatch(_TIME, text)
     return found and 3600 * int(found[1] or 0) + 60 * int(found[2] or 0) + float(found[3].replace(",", "."))
 
 
@@ -58,11 +56,8 @@ def _command(name: str) -> re.Pattern[str]:
     return re.compile(rf"\[%{name}\s([^][]*)\]")
 
 
-_COMMANDS = {name: _command(name) for name in ("clk", "emt", "eval")}
-
-
 def _value(comments: list[str], name: str) -> str:
-    values = [value for comment in comments for value in _COMMANDS[name].findall(comment)]
+    values = [value for comment in comments for value in _command(name).findall(comment)]
     return values[-1].strip() if values else ""
 
 
@@ -70,7 +65,7 @@ def with_command(comments: list[str], name: str, value: str | None) -> list[str]
     """The comments with this command in the place of any that they had, or else at the end of the first."""
     command, changed = "" if value is None else f"[%{name} {value}]", []
     for comment in comments:
-        before, *others = _COMMANDS[name].split(comment)[::2]
+        before, *others = _command(name).split(comment)[::2]
         if others:
             comment = " ".join(filter(None, map(str.strip, [before, command, *others])))
             command = ""
@@ -84,7 +79,7 @@ def read_clock(comments: list[str]) -> float | None:
 
 
 def _match_note(comments: list[str]) -> tuple[str | None, ...]:
-    found = _MATCH_NOTE.match(comments[0] if comments else "")
+    found = re.match(_MATCH_NOTE, comments[0] if comments else "")
     assert found
     return found.groups()
 
@@ -95,7 +90,7 @@ def read_move_time(comments: list[str]) -> float | None:
 
 def read_eval(comments: list[str], mover: bool) -> tuple[Score | None, int | None]:
     """The score and its depth."""
-    if found := _EVAL.fullmatch(_value(comments, "eval")):
+    if found := re.fullmatch(_EVAL, _value(comments, "eval")):
         (mate, pawns, depth), is_turned = found.groups(), False
     else:
         sign, mate, pawns, depth, _ = _match_note(comments)

@@ -4,28 +4,30 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 
-from coachwhip.engine.games.cursor import Cursor
+from coachwhip.engine.core.chess import read_plain_moves, read_plain_tags, rewind
+from coachwhip.engine.games.cursor import REACH, Cursor
 from coachwhip.engine.games.export import one_line
 from coachwhip.engine.games.game import Game, Illegal
-from coachwhip.engine.games.heading import Heading
-from coachwhip.engine.games.movetext import Break, Movetext, as_comment
+from coachwhip.engine.games.heading import PROPER_NAMES, Heading
+from coachwhip.engine.games.movetext import MAX_PLIES, PLAIN_END, Break, Movetext, as_comment
 from coachwhip.engine.games.node import move_number
 from coachwhip.engine.games.spelling import LANGUAGES, MOVE, RESULT, read_result
-from coachwhip.engine.games.start import starting_position
+from coachwhip.engine.games.start import may_be_chess960, starting_position
+from coachwhip.engine.games.tree import Token
 from coachwhip.engine.rules.explain import Objection
 from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.reading import Source, name_of, numbered_lines, text_chunks
 
 __all__ = ["complaint", "games_in", "listed_moves", "move_number", "one_line", "read_moves", "read_pgn"]
 
+_SPECIAL_TAGS = frozenset(["FEN", "Variant", *PROPER_NAMES])
 _JSON = r'\[?\s*\{\s*"[^"\n]*"\s*:'
 
 
-def _in_each_language(text: str, start: Position, tags: dict[str, str], but: str) -> dict[str, Movetext]:
-    readings = {code: Movetext(Cursor([text]), start.copy(), code, tags) for code in LANGUAGES if code != but}
-    for reading in readings.values():
-        reading.read()
-    return readings
+def _reread(text: str, start: Position, language: str, tags: dict[str, str]) -> Movetext:
+    moves = Movetext(Cursor([text]), start, language, tags)
+    moves.read(is_trial=True)
+    return moves
 
 
 def _language_hint(moves: Movetext, readings: dict[str, Movetext]) -> str:
@@ -39,21 +41,33 @@ def _language_hint(moves: Movetext, readings: dict[str, Movetext]) -> str:
     return f"the pieces seem to have their {names} letters, which --language {codes[0]} reads"
 
 
+def _second_thoughts(moves: Movetext, text: str, language: str, tags: dict[str, str]) -> Movetext | str:
+    """Another reading in which all moves are legal, or else a hint at another language, if there is one."""
+    root = moves.position.root()
+    if moves.broken and moves.broken.objection.reason == "castling_not_allowed" and may_be_chess960(tags):
+        shuffled = _reread(text, Position(tags["FEN"], chess960=True), language, tags)
+        if not shuffled.broken:
+            return shuffled
+    readings = {code: _reread(text, root.copy(), code, tags) for code in LANGUAGES if code != language}
+    if language != "en" and not readings["en"].broken:
+        return readings["en"]
+    return _language_hint(moves, readings)
+
+
 def _read_moves(cursor: Cursor, game: Game, language: str) -> Break | None:
     first = cursor.at
     moves = Movetext(cursor, game.position, language, game.tags)
     moves.read()
     broken, text, remarks = moves.broken, cursor.text, []
-    if moves.names_pawns or (broken and broken.word):
-        readings = _in_each_language(text[first : cursor.at], game.position.root(), game.tags, language)
-        hint = _language_hint(moves, readings)
-        if language != "en" and not readings["en"].broken:  # as this program writes it
-            moves, broken, game.position = readings["en"], None, readings["en"].position
+    if moves.names_pawns or (broken and re.search("[a-h][1-8]|[O0]-", broken.word, re.IGNORECASE)):
+        thought = _second_thoughts(moves, text[first : cursor.at], language, game.tags)
+        if isinstance(thought, Movetext):
+            moves, broken, game.position = thought, None, thought.position
             moves.warnings = [(first + offset - 1, warning) for offset, warning in moves.warnings]
-        elif hint and broken:
-            broken = broken._replace(objection=Objection("unreadable", hint))
-        elif hint:
-            remarks.append(f"P is read as a pawn, but {hint}")
+        elif thought and broken:
+            broken = broken._replace(objection=Objection("unreadable", thought))
+        elif thought:
+            remarks.append(f"P is read as a pawn, but {thought}")
     if broken:
         game.unplayed = as_comment(text[broken.offset : moves.end])
     if remarks or moves.warnings:
@@ -91,6 +105,32 @@ def _read_game(cursor: Cursor, start: Position | None, language: str) -> Game | 
     return game
 
 
+def _plain_tokens(movetext: str) -> Iterator[Token]:
+    tokens: list[Token] = []
+    read_plain_moves(movetext, 0, len(movetext), Position(), tokens, MAX_PLIES)
+    yield from tokens
+
+
+def _plain_games(cursor: Cursor) -> Iterator[Game]:
+    """The games at the cursor that the core reads alone. Their notes are read only if they are asked for."""
+    text, at, position = cursor.text, cursor.at, Position()
+    while True:
+        tags: dict[str, str] = {}
+        first = read_plain_tags(text, at, at + REACH, tags)
+        if first == at or not _SPECIAL_TAGS.isdisjoint(tags):
+            return
+        rewind(position, 0)
+        last = read_plain_moves(text, first, at + REACH, position, None, MAX_PLIES)
+        end = PLAIN_END.match(text, last)
+        if not end:
+            return
+        game = Game(position.copy(), tags)
+        game._tokens, game.recorded_plies = _plain_tokens(text[first : last + 1]), position._moves_made
+        game.recorded = end[1] if end[1] != "*" else read_result(tags.get("Result", "*"))
+        at = cursor.at = end.end()
+        yield game
+
+
 def _games(cursor: Cursor, start: Position | None, language: str) -> Iterator[Game]:
     if language not in LANGUAGES:
         raise ValueError(f"the language is one of {', '.join(LANGUAGES)}, not {language!r}")
@@ -100,6 +140,10 @@ def _games(cursor: Cursor, start: Position | None, language: str) -> Iterator[Ga
         if cursor.match(re.compile(_JSON)):
             raise ValueError(f"{cursor.name} is not PGN or EPD: it holds JSON")
     while cursor.begin_game():
+        if start is None and language == "en":
+            yield from _plain_games(cursor)
+            if not cursor.begin_game():
+                return
         game = _read_game(cursor, start, language)
         cursor.end_game(cursor.at)
         if game:

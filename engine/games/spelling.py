@@ -45,15 +45,13 @@ TAG_NAME = r"[^\W_][\w+#=:-]{0,254}+"
 TAG_START = rf'\[[ \t]*+{TAG_NAME}[ \t]*+"'
 MARKUP = r"\[/?(?i:pgn|code|quote)(?:=[^]\n]{0,200})?\]|</?[a-z]+>|```\w*"  # of forums and pages
 
-_RESULT = re.compile(RESULT)
-
 
 def read_result(text: str) -> str:
     """In the standard's spelling. What is no result is `*`."""
     if text in ("1-0", "0-1", "1/2-1/2"):
         return text
     text = text.strip()
-    if text == "*" or not _RESULT.fullmatch(text):
+    if text == "*" or not re.fullmatch(RESULT, text):
         return "*"
     return {"0": "1-0", "1": "0-1"}.get(text[-1], "1/2-1/2")
 
@@ -68,6 +66,6 @@ def in_english(word: str, language: str) -> list[str]:
         spellings = [word[0] + lower[1:], lower] if len(word) > 2 else [lower]
     elif language != "en":
         spellings = [word[0].upper() + word[1:] if word[0] in letters.lower() and word[0] > "h" else word]
-    known = letters + "OX" + ("P" if language == "en" else "")
+    known = letters + ("O" if word[0] == "X" else "OX") + ("P" if language == "en" else "")
     table = str.maketrans(letters, "KQRBN")
     return [text.translate(table) for text in spellings if all(c in known for c in text if c.isupper())]

@@ -26,7 +26,7 @@ def read_fen_of_either_kind(fen: str, chess960: bool = False) -> Position:
         return position
     white, black = rooks & 255, rooks >> 56
     kings = shuffled.king(True), shuffled.king(False)
-    is_mirrored = kings[0] == kings[1] ^ 56 and (white | black).bit_count() <= 2 if white and black else True
+    is_mirrored = white and black and kings[0] == kings[1] ^ 56 and (white | black).bit_count() <= 2
     is_start = shuffled.occupied == _START.occupied
     return shuffled if rights.strip("KQkq") or is_start or is_mirrored else position
 
@@ -42,3 +42,13 @@ def starting_position(tags: dict[str, str]) -> Position:
         return read_fen_of_either_kind(fen, variant not in _STANDARD or bool(names_rooks))
     except InvalidFenError as error:
         raise ValueError(f"the FEN tag is wrong: {error}") from None
+
+
+def may_be_chess960(tags: dict[str, str]) -> bool:
+    """Whether the tags leave it to the moves: they name no variant, and Chess960 would give more rights."""
+    if "Variant" in tags or not tags.get("FEN", "").strip():
+        return False
+    try:
+        return Position(tags["FEN"], chess960=True).castling_rights != Position(tags["FEN"]).castling_rights
+    except InvalidFenError:
+        return False

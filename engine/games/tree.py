@@ -77,7 +77,7 @@ def _flatten(root: GameNode) -> Iterator[Token]:
 class Root(GameNode):
     parent = move = None
 
-    def __init__(self, position: Position, tokens: list[Token] | None = None) -> None:
+    def __init__(self, position: Position, tokens: Iterable[Token] | None = None) -> None:
         GameNode.__init__(self, 0)
         self.position = position
         self._tokens = tokens  # until they are grown

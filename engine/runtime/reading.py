@@ -13,10 +13,10 @@ from coachwhip.engine.runtime.files import MAX_LINE
 
 CHUNK = 1 << 16
 UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"]
-CODE_PAGES = ["cp1252", "cp1251", "cp1250", "cp1253"]
+# With their weights. One short name says little, and most such files are Western: Høi is likelier than Hři.
+CODE_PAGES = {"cp1252": 2, "cp1251": 1, "cp1250": 1, "cp1253": 1}
 # Marks of joined files, DOS's end of file, and the invisible characters that come with copied text.
 _INVISIBLE = "\ufeff\u200b\x1a\0"
-_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 
 
 class Readable(Protocol):
@@ -24,10 +24,6 @@ class Readable(Protocol):
 
 
 Source = str | os.PathLike[str] | Readable
-
-
-class NotTextError(ValueError):
-    """A file holds an image, an archive or the like."""
 
 
 class _Replay(io.RawIOBase):
@@ -51,9 +47,9 @@ def name_of(source: Source) -> str:
     return os.fspath(name).replace("<stdin>", "stdin") if isinstance(name, str | os.PathLike) else "the text"
 
 
-def _pieces(file: Any) -> Iterator[Any]:
+def _pieces(file: Any, is_binary: bool = True) -> Iterator[Any]:
     """From a pipe, each comes as soon as it is there."""
-    read = getattr(file, "read1", file.read)
+    read = getattr(file, "read1", file.read) if is_binary else file.read
     while piece := read(CHUNK):
         yield piece
 
@@ -70,42 +66,56 @@ def _unpacked(pieces: Iterator[bytes], name: str, packing: str | None) -> Iterat
         raise ValueError(f"{name} is damaged or cut off: {error}") from None
 
 
-def _detect(data: bytes, encodings: list[str]) -> tuple[str, str]:
-    """The encoding, and the kind of content."""
-    from chardet import detect
-
-    found = detect(data, include_encodings=encodings, no_match_encoding=encodings[0])
-    return found["encoding"] or encodings[0], found["mime_type"] or ""
-
-
 def _with_code_page(text: str) -> str:
     """Collections join files of several encodings, so only the lines that are not UTF-8 get another."""
+    from chardet import detect_all
+
     lines = text.split("\n")
     raw = {
-        at: line.encode(errors="surrogateescape") for at, line in enumerate(lines) if _NOT_UTF_8.search(line)
+        at: line.encode(errors="surrogateescape")
+        for at, line in enumerate(lines)
+        if re.search("[\udc80-\udcff]", line)
     }
-    encoding, _ = _detect(b"\n".join(raw.values()).replace(b"\xbd-\xbd", b""), CODE_PAGES)  # ½-½ is no word
+    # Neither the moves nor a letter on its own, such as ½ or à, tells the language.
+    words = re.sub(rb"(?<![\w\x80-\xff])[\x80-\xff](?![\w\x80-\xff])", b"", b"\n".join(raw.values()))
+    sample = b" ".join(re.findall(rb".{0,20}[\x80-\xff]+.{0,20}", words)) or b" "
+    found = detect_all(sample, True, include_encodings=CODE_PAGES, prefer_superset=True, compat_names=False)
+    best = max(found, key=lambda guess: guess["confidence"] * CODE_PAGES.get(guess["encoding"] or "", 0))
+    encoding = best["encoding"] or "cp1252"
     return "\n".join(
         raw[at].decode(encoding, "replace") if at in raw else line for at, line in enumerate(lines)
     )
 
 
+def _wide_encoding(head: bytes, name: str) -> str:
+    """Of a file with zeros in it: UTF-16, UTF-32, text with padding, or no text."""
+    from chardet import detect
+
+    found = detect(head, include_encodings=UNICODE, no_match_encoding="utf-8")
+    kind = found["mime_type"] or "text/"
+    if not kind.startswith(("text/", "application/octet-stream")):
+        raise ValueError(f"{name} is not PGN or EPD: it holds {kind}")
+    return found["encoding"] or "utf-8"
+
+
 def _decoded(pieces: Iterator[bytes], name: str) -> Iterator[str]:
     """The detector takes longer to load than 10 MB take to read, so plain UTF-8 never meets it."""
     head = next(pieces, b"")
-    encoding, kind = _detect(head, UNICODE) if b"\0" in head else ("utf-8", "")
-    if kind and not kind.startswith(("text/", "application/octet-stream")):
-        raise NotTextError(f"{name} is not PGN or EPD: it holds {kind}")
+    encoding = _wide_encoding(head, name) if b"\0" in head else "utf-8"
     errors = "surrogateescape" if encoding.lower().startswith("utf-8") else "replace"
     for text in codecs.iterdecode(chain([head], pieces), encoding, errors):
-        yield text if text.isascii() or not _NOT_UTF_8.search(text) else _with_code_page(text)
+        try:
+            text.encode()
+        except UnicodeEncodeError:  # it has escaped bytes
+            text = _with_code_page(text)
+        yield text
 
 
 def _tidied(texts: Iterable[str]) -> Iterator[str]:
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     for text in texts:
         for mark in _INVISIBLE:
-            text = text.replace(mark, "")
+            text = text.replace(mark, "") if mark in text else text
         yield newlines.decode(text)
 
 
@@ -114,7 +124,7 @@ def text_chunks(source: Source) -> Iterator[str]:
     name = name_of(source)
     with open(source, "rb") if isinstance(source, str | os.PathLike) else nullcontext(source) as file:
         head: Any = file.read(6)  # the longest mark of a compressed format
-        pieces = _pieces(file)
+        pieces = _pieces(file, isinstance(head, bytes))
         pieces = chain([head + next(pieces, head[:0])], pieces)
         if isinstance(head, bytes):
             # Lichess compresses with pzstd, whose files begin with a frame that xopen does not know.

@@ -8,22 +8,19 @@ examples:
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from json.encoder import encode_basestring_ascii as quoted
 
-from coachwhip.engine.core.chess import captures_made
+from coachwhip.engine.core.chess import lost_pieces
 from coachwhip.engine.games.epd import OnError
 from coachwhip.engine.games.game import Game
 from coachwhip.engine.games.pgn import complaint, read_moves
-from coachwhip.engine.rules.pieces import PIECES_BY_CODE
 from coachwhip.uci.cli.arguments import Arguments, Parser, add_position
 from coachwhip.uci.cli.context import Context
 from coachwhip.uci.cli.gamefile import Skips, add_language, numbered_games
 from coachwhip.uci.cli.text import inert_line
 
 FLUSH_SECONDS = 0.05
-
-_SYMBOLS = {code: piece.symbol() for code, piece in PIECES_BY_CODE.items()}
-_to_json = json.JSONEncoder(check_circular=False).encode
 
 
 def configure(parser: Parser) -> None:
@@ -51,34 +48,32 @@ def _games(arguments: Arguments, context: Context, on_error: OnError) -> Iterato
 def _as_text(file: str, number: int, game: Game) -> str:
     result, _, explanation = verdict = game.verdict()
     players = f", {game.tags['White']} - {game.tags.get('Black', '?')}" if "White" in game.tags else ""
-    lines = [f"Game {number}{inert_line(players)}: {result}. {explanation} (half-moves: {game.plies})"]
+    players = players if players.isprintable() else inert_line(players)
+    text = f"Game {number}{players}: {result}. {explanation} (half-moves: {game.plies})"
     if game.illegal:
-        lines.append(f"  {complaint(file, number, game)}")
+        text += f"\n  {complaint(file, number, game)}"
     for warning in game.warnings(verdict):
-        lines.append(f"  warning: {warning}")
-    return "\n".join(lines)
+        text += f"\n  warning: {warning}"
+    return text
+
+
+def _words(words: Sequence[str]) -> str:
+    return '["' + '", "'.join(words) + '"]' if words else "[]"
 
 
 def _as_json(file: str, number: int, game: Game) -> str:
-    verdict, captures = game.verdict(), captures_made(game.position)
-    return _to_json(
-        {
-            "result": verdict.result,
-            "termination": verdict.termination,
-            "plies": game.plies,
-            "fen": game.position.fen(),
-            "moves": game.san_moves(),
-            "captured": {
-                "white": [_SYMBOLS[code] for code in captures if code % 2],
-                "black": [_SYMBOLS[code] for code in captures if not code % 2],
-            },
-            "illegal": game.illegal and game.illegal._asdict(),
-            "warning": "; ".join(game.warnings(verdict)) or None,
-            "game": number,
-            "file": file or None,
-            "white": game.tags.get("White"),
-            "black": game.tags.get("Black"),
-        }
+    """Put together by hand, as `json.dumps` takes longer than reading the game. Chess needs no escapes."""
+    verdict, position = game.verdict(), game.position
+    white, black, warning = game.tags.get("White"), game.tags.get("Black"), "; ".join(game.warnings(verdict))
+    return (
+        f'{{"result": "{verdict.result}", "termination": "{verdict.termination}", "plies": {game.plies}, '
+        f'"fen": "{position.fen()}", "moves": {_words(game.san_moves())}, "captured": '
+        f'{{"white": {_words(lost_pieces(position, True))}, '
+        f'"black": {_words(lost_pieces(position, False))}}}, '
+        f'"illegal": {json.dumps(game.illegal._asdict()) if game.illegal else "null"}, '
+        f'"warning": {quoted(warning) if warning else "null"}, "game": {number}, '
+        f'"file": {quoted(file) if file else "null"}, "white": {"null" if white is None else quoted(white)}, '
+        f'"black": {"null" if black is None else quoted(black)}}}'
     )
 
 

@@ -11,7 +11,11 @@ if not cython.compiled:
     from ..notation.san import fitting_moves, read_pattern
     from ..rules.baseposition import BasePosition
     from ..rules.moveobject import known_move
-    from ..rules.types import MoveBuffer, Pattern
+    from ..rules.types import MoveBuffer
+    from .types import WORD_SLOT_BITS, KnownWordRef, KnownWords
+
+KNOWN_WORDS = cython.declare(KnownWords)
+SUFFIXES = {"!": 1, "?": 2, "!!": 3, "??": 4, "!?": 5, "?!": 6}
 
 
 @cython.cfunc
@@ -52,16 +56,21 @@ def read_plain_tags(text: str, at: cython.Py_ssize_t, end: cython.Py_ssize_t, ta
 
 @cython.cfunc
 def past_comment(
-    text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: list[Any]
+    text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: list[Any] | None
 ) -> cython.Py_ssize_t:
     """A comment with a line that begins like a tag is not plain: it may never have been closed."""
     close: cython.Py_ssize_t = start + 1
-    while close < end and text[close] != "}":
-        if text[close] == "\n" and close + 2 < end and text[close + 1] == "[" and text[close + 2] != "%":
+    while close < end:
+        letter = text[close]
+        if letter == "}":
+            break
+        if letter == "\n" and close + 2 < end and text[close + 1] == "[" and text[close + 2] != "%":
             return start
         close += 1
     if close == end:
         return start
+    if tokens is None:
+        return close + 1
     first: cython.Py_ssize_t = start + 1
     last: cython.Py_ssize_t = close
     while first < last and text[first].isspace():
@@ -88,16 +97,57 @@ def past_number(
     return dot + 1
 
 
+@cython.cfunc
+def past_glyph(
+    text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t, tokens: list[Any] | None
+) -> cython.Py_ssize_t:
+    """`$14` or `?!`."""
+    is_number: cython.bint = text[start] == "$"
+    after: cython.Py_ssize_t = start + 1
+    while after < end and (text[after] in "0123456789" if is_number else text[after] in "!?"):
+        after += 1
+    if after == end or text[after] not in " \n)" or not is_number < after - start <= (4 if is_number else 2):
+        return start
+    if tokens is not None:
+        tokens.append(int(text[start + 1 : after]) if is_number else SUFFIXES[text[start:after]])
+    return after
+
+
+@cython.cfunc
+def past_move(
+    text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t, position: BasePosition
+) -> cython.Py_ssize_t:
+    """A few thousand words make up nearly all games, so each is taken apart only once."""
+    letters: cython.ulonglong = 0
+    after: cython.Py_ssize_t = start
+    while after < end and after < start + 8 and is_in_plain_move(text[after]):
+        letters = letters << 8 | cython.cast(cython.ulonglong, ord(text[after]))
+        after += 1
+    if after == start or after == end or text[after] not in " \n)!?":
+        return start
+    spread: cython.ulonglong = 0x9E3779B97F4A7C15
+    word: KnownWordRef = cython.address(KNOWN_WORDS[letters * spread >> 64 - WORD_SLOT_BITS])
+    if word.letters != letters:
+        word.letters = letters if read_pattern(text[start:after], cython.address(word.pattern)) else 0
+    moves = cython.declare(MoveBuffer)
+    if (
+        not word.letters
+        or fitting_moves(position.current(), cython.address(word.pattern), position.is_960, moves) != 1
+    ):
+        return start
+    position._advance(moves[0])
+    return after
+
+
 def read_plain_moves(
     text: str,
     at: cython.Py_ssize_t,
     end: cython.Py_ssize_t,
     position: BasePosition,
-    tokens: list[Any],
+    tokens: list[Any] | None,
     max_plies: cython.Py_ssize_t,
 ) -> int:
-    """Makes legal moves in English notation, and adds them and their comments to `tokens`."""
-    said, moves = cython.declare(Pattern), cython.declare(MoveBuffer)
+    """Makes legal moves in English notation. They and their notes are added to `tokens`, if that is given."""
     at, end = max(at, 0), min(end, len(text))
     while at < end:
         letter = text[at]
@@ -108,18 +158,12 @@ def read_plain_moves(
             after = past_comment(text, at, end, tokens)
         elif letter in "123456789":
             after = past_number(text, at, end, position.top > 0)
+        elif letter in "$!?":
+            after = past_glyph(text, at, end, tokens)
         elif position.top < max_plies:
-            while after < end and after < at + 8 and is_in_plain_move(text[after]):
-                after += 1
-            if (
-                after == end
-                or text[after] not in " \n)!?"
-                or not read_pattern(text[at:after], cython.address(said))
-                or fitting_moves(position.current(), cython.address(said), position.is_960, moves) != 1
-            ):
-                break
-            position._advance(moves[0])
-            tokens.append(known_move(position.plies[position.top].move))
+            after = past_move(text, at, end, position)
+            if after > at and tokens is not None:
+                tokens.append(known_move(position.plies[position.top].move))
         if after == at:
             break
         at = after

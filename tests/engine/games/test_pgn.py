@@ -79,7 +79,7 @@ def test_games_are_told_apart_without_blank_lines_or_results(text):
     [
         ("1. e4 {open", "comment is never closed"),
         ("1. e4 (1. d4", "variation is never closed"),
-        ("1. e4 " + "(" * 100_000, "nested"),
+        ("1. e4 " + "(1. d4 " * 10_000, "nested"),
         ("1. e4 " + "x" * 1_000_000, "longer than"),
         ("1. e4 Ke7", "own pawn"),
     ],
@@ -161,3 +161,19 @@ def test_a_flag_fall_loses_only_if_the_opponent_could_mate(fen, result):
     game = Game(Position(fen))
     game.flag_falls(False)
     assert game.verdict()[:2] == (result, "timeout")
+
+
+@pytest.mark.parametrize("chess960", [False, True])
+def test_moves_and_captures_are_listed_as_python_chess_has_them(chess960):
+    for board in random_boards(25, 3, chess960):
+        if not board.move_stack:
+            game, sans, lost = Game(Position(board.fen(), chess960=chess960)), [], []
+            continue
+        move = board.pop()
+        sans.append(board.san(move))
+        if board.is_capture(move):
+            lost.append(str(board.piece_at(move.to_square) or chess.Piece(chess.PAWN, not board.turn)))
+        board.push(move)
+        game.push(Move.from_uci(move.uci()))
+        assert game.san_moves() == sans
+        assert [piece.symbol() for piece in game.captured(True)] == [one for one in lost if one.isupper()]
