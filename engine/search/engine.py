@@ -11,7 +11,7 @@ from coachwhip.engine.core.rules.constants import MATE
 from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.memory import MAX_HASH_MB, allocate
 from coachwhip.engine.runtime.stop import Stop
-from coachwhip.engine.search.handicap import handicap
+from coachwhip.engine.search.handicap import handicap, moves_considered
 from coachwhip.engine.search.limits import Limits
 from coachwhip.engine.search.line import Line
 from coachwhip.engine.search.network import built_in_network, read_network
@@ -185,6 +185,8 @@ class Engine:
                 resources = SearchResources(
                     self._searchers[:1], self._table, None, handicap(self.elo), self.move_overhead
                 )
+                if lines == 1 and limits.mate is None:
+                    moves = moves_considered(position, moves, self.elo)
             self._table.grow_older()
             self._table_in_use = self._searching = True
             try:
