@@ -14,6 +14,7 @@
 #define NOUSER
 #include <windows.h>
 #else
+#include <signal.h>
 #include <sys/mman.h>
 #include <time.h>
 #endif
@@ -116,10 +117,42 @@ static inline void *map_file(Py_ssize_t handle, size_t size) {
 #endif
 }
 
+/* Reading a view of a file that was cut short raises SIGBUS. A guarded view turns to zeros instead.
+   Windows lets nobody cut a mapped file. Views come and go under the GIL. */
+#ifdef _WIN32
+#define guard_view(view, size) 1
+#else
+#define GUARDED_VIEWS 16384
+static volatile struct { char *start; size_t size; } guarded[GUARDED_VIEWS];
+static struct sigaction unguarded;
+
+static void on_bus_error(int number, siginfo_t *fault, void *context) {
+    for (int slot = 0; slot < GUARDED_VIEWS; slot++)
+        if ((uintptr_t)fault->si_addr - (uintptr_t)guarded[slot].start < guarded[slot].size
+            && mmap(guarded[slot].start, guarded[slot].size, PROT_READ, MAP_PRIVATE | MAP_ANON | MAP_FIXED, -1, 0) != MAP_FAILED)
+            return;
+    sigaction(number, &unguarded, NULL);
+    raise(number);
+}
+
+static inline int guard_view(void *view, size_t size) {
+    static struct sigaction guard;
+    if (!guard.sa_flags) {
+        guard.sa_sigaction = on_bus_error, guard.sa_flags = SA_SIGINFO;
+        sigaction(SIGBUS, &guard, &unguarded);
+    }
+    for (int slot = 0; slot < GUARDED_VIEWS; slot++)
+        if (!guarded[slot].size) return guarded[slot].start = view, guarded[slot].size = size, 1;
+    return 0;
+}
+#endif
+
 static inline void unmap_file(void *view, size_t size) {
 #ifdef _WIN32
     if (view) UnmapViewOfFile(view);
 #else
+    for (int slot = 0; slot < GUARDED_VIEWS; slot++)
+        if (guarded[slot].start == view) guarded[slot].size = 0;
     unmap_pages(view, size);
 #endif
 }

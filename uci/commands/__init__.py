@@ -29,6 +29,7 @@ COMMANDS = {
     "solve": Command("run a test suite of positions"),
     "check": Command("try on any engine what UCI and real GUIs require"),
     "perft": Command("count the move tree, run a suite, or find another engine's bug"),
+    "tables": Command("check Syzygy tables against their checksums"),
     "bench": Command("search fixed positions: a node count and a speed"),
     "train": Command("make a network: generate positions, label them, fit"),
     "host_player": Command("", owns_process=True),

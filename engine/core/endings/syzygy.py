@@ -5,7 +5,7 @@ from typing import Any
 import cython
 
 if not cython.compiled:
-    from ..intrinsics import map_file, map_pages, popcount, unmap_file, unmap_pages
+    from ..intrinsics import guard_view, map_file, map_pages, popcount, unmap_file, unmap_pages
     from ..rules.baseposition import BasePosition
     from ..rules.board import occupancy, victim_of
     from ..rules.constants import ALL_MOVES, BLACK, NOISY_MOVES, NOT_IN_TABLES, TABLEBASE_MEN, WHITE
@@ -23,6 +23,7 @@ if not cython.compiled:
         Endings,
         EndingsRef,
         PartRef,
+        Words,
     )
 
 
@@ -81,7 +82,9 @@ def value_in_block(part: PartRef, block: Bytes, place: cython.longlong) -> cytho
         if symbol >= part.symbol_count:
             break
         if place < part.symbol_sizes[symbol]:
-            while part.symbol_sizes[symbol] > 1:
+            for _ in range(part.symbol_sizes[symbol]):  # a bound, should the file have changed
+                if part.symbol_sizes[symbol] == 1:
+                    break
                 before: cython.int = part.symbol_sizes[left_of(part, symbol)]
                 symbol = left_of(part, symbol) if place < before else right_of(part, symbol)
                 place -= 0 if place < before else before
@@ -118,6 +121,13 @@ def value_at(part: PartRef, index: Count) -> cython.int:
 
 @cython.cfunc
 @cython.nogil
+def sealed_value(ending: EndingRef, part: PartRef, board: BoardRef, swap: cython.int) -> cython.int:
+    value = value_at(part, index_in(part, ending.men_count, board, swap))
+    return value if ending.seal[0] == ending.whole_seal else -1
+
+
+@cython.cfunc
+@cython.nogil
 def swap_for(ending: EndingRef, board: BoardRef) -> cython.int:
     """Whether to exchange the colours. With equal material, tables hold only White to move."""
     fits_as_is: cython.bint = material_of(board, WHITE) == ending.material
@@ -142,8 +152,7 @@ def stored_result(endings: EndingsRef, board: BoardRef) -> cython.int:
     if ending is cython.NULL:
         return NOT_IN_TABLES
     swap = swap_for(ending, board)
-    part = part_for(ending, board, swap)
-    value = value_at(part, index_in(part, ending.men_count, board, swap))
+    value = sealed_value(ending, part_for(ending, board, swap), board, swap)
     if 0 <= value <= 4:
         return value - 2
     endings.damaged = ending
@@ -188,8 +197,15 @@ class TableFile:
     def __cinit__(self, handle: cython.Py_ssize_t, size: cython.Py_ssize_t) -> None:
         self.data, self.size = cython.cast(Bytes, map_file(handle, size)), size
         self.ending = cython.cast(EndingRef, map_pages(cython.sizeof(Ending)))
-        if self.data is cython.NULL or self.ending is cython.NULL:
+        if (
+            self.data is cython.NULL
+            or self.ending is cython.NULL
+            or size < 8
+            or not guard_view(self.data, size)
+        ):
             raise ValueError("it cannot be mapped into memory")
+        self.ending.seal = cython.cast(Words, self._at(size // 8 * 8 - 8))
+        self.ending.whole_seal = self.ending.seal[0]
 
     def __init__(self, handle: int, size: int) -> None:
         pass
@@ -243,7 +259,7 @@ class TableFile:
         file = 0
         while file < 3 and part is not cython.address(ending.parts[0][file]):
             file += 1
-        return file, board.turn ^ swap == WHITE, value_at(part, index_in(part, ending.men_count, board, swap))
+        return file, board.turn ^ swap == WHITE, sealed_value(ending, part, board, swap)
 
 
 @cython.final

@@ -14,6 +14,7 @@ MAX_SYMBOLS = 4096
 MATERIAL_SLOTS = 8192  # 1,511 endings have up to seven men, and each takes two
 
 Bytes = Span[cython.uchar]
+Words = Span[Key]
 Squares = Span[cython.int]
 MenSquares = Annotated[list[cython.int], TABLEBASE_MEN]
 NumberBySquare = Annotated[list[cython.int], 64]
@@ -56,6 +57,8 @@ class Ending(Struct):
     men_count: cython.int
     parts: Annotated[list[list[Part]], 2, 4]
     sides: cython.int
+    seal: Words  # the end of the file, which changes if that is cut short or written anew
+    whole_seal: Key
 
 
 EndingRef = cython.pointer[Ending]
