@@ -7,6 +7,7 @@ from coachwhip.engine.core import load_unit
 
 if TYPE_CHECKING:
     from .endings import *
+    from .mate import *
     from .nnue import *
     from .notation import *
     from .pgn import *

@@ -8,7 +8,6 @@ from typing import Self
 from coachwhip.engine.core.chess import ResultTables
 from coachwhip.engine.core.rules.constants import FIFTY_MOVES, TABLEBASE_MEN
 from coachwhip.engine.lookup.ranking import WIN, ZEROING_NOW, MissingTableError, Tables, after_move, zeroes
-from coachwhip.engine.lookup.ranking import RootMove as RootMove
 from coachwhip.engine.lookup.tablefile import (
     BLACK_TO_MOVE,
     DISTANCES,

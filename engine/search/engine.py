@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from coachwhip.engine.core.chess import HashTable, Searcher
 from coachwhip.engine.core.rules.constants import MATE
+from coachwhip.engine.lookup.small import small_endings
 from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.memory import MAX_HASH_MB, allocate
 from coachwhip.engine.runtime.stop import Stop
@@ -64,6 +65,8 @@ class Engine:
 
             tablebases = open_tablebase(tablebases)
         self._tablebases = tablebases
+        self._small_endings = small_endings()
+        self._remarks: list[str] = []
         self.threads = threads
         self.hash_mb = hash_mb
 
@@ -130,13 +133,16 @@ class Engine:
             return self.take_remarks()
 
     def take_remarks(self) -> list[str]:
-        """What has been found wrong with the tablebases since the last call."""
+        """Since the last call: a mate that was ruled out, and what was found wrong with the tablebases."""
         with self._idle():
-            return self._tablebases.take_remarks() if self._tablebases else []
+            remarks, self._remarks = self._remarks, []
+            return remarks + (self._tablebases.take_remarks() if self._tablebases else [])
 
     def evaluate(self, position: Position) -> int:
         """The static evaluation for the side to move, in centipawns."""
-        return centipawns(Searcher(self._network).static_score(position), pawn_unit(position))
+        searcher = Searcher(self._network)
+        searcher.know_endings(self._small_endings.tables)
+        return centipawns(searcher.static_score(position), pawn_unit(position))
 
     def best_lines(
         self, position: Position, limits: Limits, count: int, stop: Stop | None = None
@@ -179,7 +185,12 @@ class Engine:
         with self._idle():
             if self.elo is None:
                 resources = SearchResources(
-                    self._searchers, self._table, self._tablebases, None, self.move_overhead
+                    self._searchers,
+                    self._table,
+                    self._tablebases,
+                    None,
+                    self.move_overhead,
+                    self._small_endings,
                 )
             else:
                 resources = SearchResources(
@@ -191,6 +202,8 @@ class Engine:
             self._table_in_use = self._searching = True
             try:
                 thinking = Thinking(resources, position, limits, on_lines, stop or Stop())
-                return thinking.run(moves, lines, ponderhit)
+                best = thinking.run(moves, lines, ponderhit)
+                self._remarks = thinking.hunt.remarks() if thinking.hunt else []
+                return best
             finally:
                 self._searching = False

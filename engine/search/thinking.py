@@ -9,16 +9,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from coachwhip.engine.core.chess import HashTable, Move, Searcher, clock
 from coachwhip.engine.core.rules.constants import MATE, MAX_DEPTH
 from coachwhip.engine.core.search import tunables
+from coachwhip.engine.lookup.small import SmallEndings
 from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.stop import Stop
 from coachwhip.engine.search.deepening import Deepening, Variation
 from coachwhip.engine.search.handicap import Handicap
+from coachwhip.engine.search.known import KnownRoot
 from coachwhip.engine.search.limits import Limits, budget, difficulty
-from coachwhip.engine.search.line import Line, mate_distance
+from coachwhip.engine.search.line import Line
+from coachwhip.engine.search.mate import MateHunt
 from coachwhip.engine.search.scale import centipawns, pawn_unit
 
 if TYPE_CHECKING:
-    from coachwhip.engine.lookup.tablebase import RootMove, Tablebase
+    from coachwhip.engine.lookup.tablebase import Tablebase
 
 NO_NODE_LIMIT = 1 << 62
 QUIET_SECONDS = 3.0  # scores that miss their window are reported only after this long
@@ -32,6 +35,7 @@ class SearchResources(NamedTuple):
     tablebases: "Tablebase | None"
     handicap: Handicap | None
     overhead: float
+    small_endings: SmallEndings | None = None
 
 
 class Thinking:
@@ -46,17 +50,13 @@ class Thinking:
         stop: Stop,
     ) -> None:
         self.started = clock()
-        self.searchers, self.table, self.tablebases, self.handicap, overhead = resources
+        self.searchers, self.table, self.tablebases, self.handicap, overhead, self.small_endings = resources
         self.position, self.limits, self.listener, self.stop = position, limits, listener, stop
         self.budget = budget(limits, overhead)
-        self.known: dict[Move, RootMove] = {}
+        self.hunt: MateHunt | None = None
         self.unit = pawn_unit(position)
         self.pondering = self.satisfied = False
         self.last_depth = MAX_DEPTH if limits.depth is None else max(1, min(limits.depth, MAX_DEPTH))
-        if limits.mate is not None:
-            self.last_depth = min(
-                self.last_depth, tunables.MATE_SEARCH_PLIES_A_MOVE * (max(limits.mate, 0) + 1)
-            )
 
     def run(self, moves: list[Move], line_count: int, ponderhit: Stop | None) -> Line:
         nodes = NO_NODE_LIMIT if self.limits.nodes is None else max(0, min(self.limits.nodes, NO_NODE_LIMIT))
@@ -64,18 +64,22 @@ class Thinking:
             nodes = min(nodes, self.handicap.nodes)
         errors = (*self.handicap[1:], int.from_bytes(os.urandom(8))) if self.handicap else (0, 0, 0)
         self.searchers[0].weaken(*errors)
-        ranks = self._consult_tablebases(moves)
+        self.known = KnownRoot(self.position, moves, self.small_endings, self.tablebases)
+        ranks = self.known.ranks
         main = Deepening(self.searchers[0], moves, line_count, ranks)
         helpers = [Deepening(searcher, moves, 1, ranks) for searcher in self.searchers[1:]]
         self.pondering = ponderhit is not None
         deadline = float("inf") if self.pondering else self.started + self.budget.hard
         finished = bytearray(1)
         for searcher in self.searchers:
+            self.known.equip(searcher)
             searcher.set_position(self.position)
             flag = self.stop.flag if searcher is main.searcher else finished
             searcher.begin(self.table, flag, nodes // len(self.searchers), deadline)
             if self.limits.mate is not None:
                 searcher.seek_mate()
+        if self.limits.mate is not None:
+            self.hunt = MateHunt(main.searcher, moves, self.limits.mate)
         if threading.current_thread() is threading.main_thread():
             main.searcher.hear_signals()
         if line_count == 1:
@@ -85,26 +89,12 @@ class Thinking:
             (ponderhit or Stop()).calling(self._start_clock),
         ):
             self._deepen(main, call_for_help)
-        lines = main.lines or [Variation((max(moves, key=lambda move: ranks.get(move, 0)),), 0)]
+        unsearched = max(ranks, key=ranks.__getitem__, default=moves[0])
+        lines = main.lines or [Variation((unsearched,), main.searcher.static_score(self.position))]
         for line in (line for helper in helpers if line_count == 1 for line in helper.lines):
             if line.depth > lines[0].depth and line.value > lines[0].value:
                 lines = [line]
-        return self._report(lines)[0]
-
-    def _consult_tablebases(self, moves: list[Move]) -> dict[Move, int]:
-        """Where distances guide the root, the search does without tables, and so goes on to find the mate."""
-        by_distance = False
-        if self.tablebases:
-            self.known, by_distance = self.tablebases.rank_moves(self.position, moves)
-        for searcher in self.searchers:
-            searcher.consult(self.tablebases.results if self.tablebases and not by_distance else None)
-        return {move: known.rank for move, known in self.known.items()}
-
-    def _shown_score(self, line: Variation) -> int:
-        known = self.known.get(line.moves[0])
-        if known and mate_distance(line.value) is None and known.score is not None:
-            return known.score
-        return centipawns(line.value, self.unit)
+        return self._report(self.hunt.best_first(lines) if self.hunt else lines)[0]
 
     @contextmanager
     def _helping(self, helpers: list[Deepening], finished: bytearray) -> Iterator[Callable[[], None]]:
@@ -162,11 +152,12 @@ class Thinking:
 
     def _is_enough(self, main: Deepening, stable: int, drop: int) -> bool:
         best, limits = main.lines[0], self.limits
-        if limits.mate is not None and 0 < (mate_distance(best.value) or 0) <= limits.mate:
+        solved = self.known.has_mate(best)
+        if self.hunt and (solved or self.hunt.is_over(best)):
             return True
         if limits.clock is None:
             return False
-        if len(main.moves) == 1 and best.depth >= tunables.FORCED_MOVE_DEPTH:
+        if solved or (len(main.moves) == 1 and best.depth >= tunables.FORCED_MOVE_DEPTH):
             return True
         if best.depth >= MATE - abs(best.value) + tunables.MATE_CONFIRMATION_PLIES:
             return True
@@ -182,19 +173,19 @@ class Thinking:
             sum(searcher.nodes for searcher in self.searchers),
             clock() - self.started,
             self.table.permille_full(),
-            len(self.known) + sum(searcher.tablebase_hits for searcher in self.searchers),
+            len(self.known.ranks) + sum(searcher.tablebase_hits for searcher in self.searchers),
         )
         reported = [
             Line(
                 line.moves,
-                self._shown_score(line),
+                self.known.score_of(line, centipawns(line.value, self.unit)),
                 line.depth,
                 line.selective_depth,
                 line.bound,
                 rank,
                 *totals,
             )
-            for rank, line in enumerate(lines, 1)
+            for rank, line in enumerate(map(self.known.with_mate, lines), 1)
         ]
         if self.listener:
             self.listener(reported)

@@ -4,6 +4,8 @@ import cython
 
 if not cython.compiled:
     from ..endings.bareking import hunt_bare_king, is_bare_king_hunt
+    from ..endings.knowledge import small_score, within_reach
+    from ..endings.small import is_small
     from ..nnue.layers import network_score
     from ..nnue.shape import MAX_NETWORK_SCORE
     from ..rules.constants import FIFTY_MOVES, LEAST_WIN
@@ -19,6 +21,8 @@ if not cython.compiled:
 @cython.inline
 def evaluate(worker: WorkerRef, frame: FrameRef) -> Score:
     """The score for the side to move."""
+    if worker.small_tables and is_small(cython.address(frame.board)):
+        return small_score(worker.small_tables, cython.address(frame.board))
     if is_bare_king_hunt(cython.address(frame.board)):
         return hunt_bare_king(cython.address(frame.board))
     score = network_score(cython.address(worker.evaluator), frame.ply)
@@ -40,6 +44,8 @@ def corrected(worker: WorkerRef, frame: FrameRef, raw: Score) -> Score:
     score += correction_for(worker, frame)
     if worker.misjudgement:
         score += misjudgement_of(worker, cython.address(frame.board))
+    if worker.small_tables:
+        score = within_reach(cython.address(frame.board), score)
     return max(1 - LEAST_WIN, min(score, LEAST_WIN - 1))
 
 

@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from ..endings.knowledge import is_known_draw
     from ..intrinsics import handler_raised, is_raised, lowest_bit, monotonic_seconds, prefetch
     from ..nnue.accumulator import enter_ply, prefetch_rows
     from ..rules.attacks import piece_attacks
@@ -77,7 +78,7 @@ def is_drawn(worker: WorkerRef, frame: FrameRef) -> cython.bint:
             if back < frame.ply or seen_in_game:
                 return True
             seen_in_game = True
-    return is_dead(board)
+    return is_dead(board) or is_known_draw(worker.small_tables, board)
 
 
 @cython.cfunc

@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from ..endings.small import SmallTables
     from ..endings.syzygy import ResultTables
     from ..intrinsics import map_pages, monotonic_seconds, unmap_pages
     from ..nnue.accumulator import enter_ply, start_evaluator
@@ -42,6 +43,7 @@ class Searcher:
     stop: bytearray
     network: Network
     tablebases: ResultTables | None
+    small_tables: SmallTables | None
 
     def __cinit__(self, network: Network) -> None:
         self.worker = cython.cast(WorkerRef, map_pages(cython.sizeof(Worker)))
@@ -94,6 +96,10 @@ class Searcher:
     def consult(self, tablebases: ResultTables | None) -> None:
         self.tablebases = tablebases
         self.worker.endings = cython.NULL if tablebases is None else tablebases.endings
+
+    def know_endings(self, tables: SmallTables | None) -> None:
+        self.small_tables = tables
+        self.worker.small_tables = cython.NULL if tables is None else tables.data
 
     def set_deadline(self, deadline: float) -> None:
         """May be called from another thread."""

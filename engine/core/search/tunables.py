@@ -154,4 +154,3 @@ MOVE_COST_MS = 3  # the least that a move takes off the clock. With less increme
 THRIFT_SECONDS = 6  # ...shares are halved when this much is left, and shrink faster from there
 FORCED_MOVE_DEPTH = 4  # enough to name a reply to ponder on
 MATE_CONFIRMATION_PLIES = 12  # on the clock, a mate is played once the search is this much deeper
-MATE_SEARCH_PLIES_A_MOVE = 6  # `go mate N` gives up at this many times N + 1

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import cython
 
-from ..endings.syzygytypes import EndingsRef
+from ..endings.syzygytypes import Bytes, EndingsRef
 from ..hints import Span, Struct
 from ..nnue.types import Evaluator
 from ..rules.constants import FIFTY_MOVES, KIND_SLOTS, MAX_MOVES, MAX_PLY, PIECE_SLOTS
@@ -130,6 +130,7 @@ class Worker(Struct):
     histories: Histories
     table: TableRef
     endings: EndingsRef  # NULL without tablebases
+    small_tables: Bytes  # NULL to play without the known endings
 
     stop: cython.p_void
     stopped: cython.bint

@@ -2,6 +2,8 @@
 
 import os
 import random
+import shutil
+import sys
 
 import chess
 import chess.syzygy
@@ -37,6 +39,7 @@ def random_endings(names, count, seed):
 
 def engine_with(folder):
     engine = Engine()
+    engine._small_endings = None  # which would be asked first
     return engine, engine.open_tablebases(str(folder))
 
 
@@ -115,3 +118,26 @@ def test_damaged_public_tables_are_reported_and_never_crash(name, tmp_path):
         assert noticed or trial >= 5
         reported += noticed
     assert reported > 30
+
+
+def test_public_results_alone_still_win(tmp_path):
+    """From five men down to mate. The defender has the same tables."""
+    for path in [*data("syzygy/3-4").glob("*.rtbw"), data("syzygy/5/KBNvKN.rtbw")]:
+        shutil.copyfile(path, tmp_path / path.name)
+    engine = Engine(tablebases=tmp_path)
+    for fen in ("8/8/8/3kr3/8/8/8/KQ6 w", "n7/2K5/8/8/8/4k3/8/1N3B2 w"):
+        position = Position(fen)
+        while not position.is_game_over(claim_draw=True):
+            position.push(engine.search(position, Limits(depth=6)).move)
+        assert position.is_checkmate() and not position.turn
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows lets nobody cut a mapped file")
+@pytest.mark.parametrize("left", [0, 1_000_000, -30])
+def test_a_public_table_that_is_cut_short_during_a_search_is_dropped(uci, tmp_path, left):
+    path = shutil.copyfile(data("syzygy/5/KBNvKN.rtbw"), tmp_path / "KBNvKN.rtbw")
+    uci.quiet(f"setoption name SyzygyPath value {tmp_path}")
+    uci.ask("position fen 8/8/3kn3/8/8/8/1B6/KN6 w; go infinite", "info depth 3")
+    os.truncate(path, left % path.stat().st_size)
+    lines = uci.ask("stop") + uci.ask("go depth 4") + uci.ask("go depth 4")
+    assert sum("KBNvKN.rtbw is not used" in line for line in lines) == 1 and " tbhits 0 " in lines[-2]
