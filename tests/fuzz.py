@@ -38,9 +38,11 @@ def try_pgn(data):
         return
     for game in games:
         game.warning()
+        write_pgn(game)
         if not game.illegal:
             (back,) = read_pgn(io.BytesIO(write_pgn(game).encode(errors="replace")))
             assert (back.illegal, back.position, back.san_moves()) == (None, game.position, game.san_moves())
+            assert write_pgn(back).split() == write_pgn(game).split()
 
 
 def try_line(text):

@@ -62,7 +62,7 @@ def test_a_session_starts_without_the_heavy_libraries():
     assert not {"rich", "textual", "numpy", "torch", "distributed", "argparse", "chess"} & set(loaded)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/games.md"])
 def test_the_python_examples_of_the_docs_run(page):
     import doctest
 

@@ -9,12 +9,17 @@ REACH = 1 << 16  # how far a pattern may look ahead, which is also the longest t
 _SPACE = re.compile(r"\s*")
 
 
+def codes_of(text: str) -> bytes:
+    return text.encode("latin-1", "replace")
+
+
 class Cursor:
     """Before `safe`, the text is there to the end of the line, or for `REACH` characters."""
 
     def __init__(self, chunks: Iterable[str], name: str = "the text", is_live: bool = False) -> None:
         self.name, self.is_live = name, is_live  # a live text is not waited for once a game has its result
         self.text, self.at, self.safe = "\n", 1, 1
+        self.codes = b"\n"  # the text for the core
         self._chunks, self._has_more = iter(chunks), True
         self._game = 1  # where the current game begins
         self._line, self._line_at = 1, 1
@@ -31,6 +36,7 @@ class Cursor:
             pieces.append("\n" if piece is None else piece)
             self._has_more, missing = piece is not None, missing - len(pieces[-1])
         self.text = "".join(pieces)
+        self.codes = codes_of(self.text)
         self.safe = max(self.text.rfind("\n") + 1, len(self.text) - REACH)
         return True
 
@@ -52,10 +58,11 @@ class Cursor:
         """Forgets all before the next word, and so voids every offset. False at the end of the text."""
         while True:
             self.at = self._game = _SPACE.match(self.text, self.at).end()  # type: ignore[union-attr]
-            if self.at >= self.safe or self.at > max(REACH, len(self.text) // 2):
+            if self.at >= self.safe or self.at > len(self.text) * 3 // 4:
                 gone = self.at - 1  # one character stays, to tell the start of a line by
                 self._line, self._line_at = self.line_of(self.at), 1
                 self.text, self.at, self.safe, self._game = self.text[gone:], 1, self.safe - gone, 1
+                self.codes = self.codes[gone:]
             if self.at < self.safe:
                 return True
             if not self.read_more():

@@ -136,7 +136,7 @@ class Game(Root):
         return _AS_RECORDED[self.recorded]
 
     def warnings(self, verdict: Verdict | None = None) -> list[str]:
-        """Where the record contradicts the board, the rules or itself."""
+        """Where the record contradicts the board, the rules or itself. A verdict at hand saves time."""
         found, result = [], (verdict or self.verdict()).result
         if self.illegal and self._ends_with_signal():
             found.append(
@@ -146,7 +146,7 @@ class Game(Root):
         if "*" != result != self.recorded != "*" and not self.ruling:
             judged = "the board says" if not self.illegal or self.board_verdict() else "its moves give"
             found.append(f"the record says {self.recorded}, but {judged} {result}")
-        if overrun := self._overrun():
+        if result == DRAW and (overrun := self._overrun()):
             found.append(f"the game was already drawn before move {move_number(overrun.ply())}")
         tagged = self.tags.get("Result", "*")
         if tagged != self.recorded != "*" and read_result(tagged) not in ("*", self.recorded):

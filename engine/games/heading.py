@@ -111,7 +111,7 @@ class Heading:
 
     def _read_next(self, cursor: Cursor, has_title: bool) -> bool:
         tags = self.tags
-        cursor.at = read_plain_tags(cursor.text, cursor.at, cursor.at + REACH, tags)
+        cursor.at = read_plain_tags(cursor.text, cursor.codes, cursor.at, cursor.at + REACH, tags)
         if not cursor.skip_space():
             return False
         start = cursor.at

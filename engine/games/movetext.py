@@ -84,7 +84,13 @@ class Movetext:
         while not (self._is_over or (is_trial and self.broken)) and cursor.has_text():
             if is_english and not self._skipped:
                 cursor.at = read_plain_moves(
-                    cursor.text, cursor.at, cursor.at + REACH, self.position, self.tokens, MAX_PLIES
+                    cursor.text,
+                    cursor.codes,
+                    cursor.at,
+                    cursor.at + REACH,
+                    self.position,
+                    self.tokens,
+                    MAX_PLIES,
                 )
                 if not self._outer and (end := PLAIN_END.match(cursor.text, cursor.at)):
                     self.result, self.end, cursor.at = end[1], cursor.at, end.end(1)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from coachwhip.engine.core.chess import read_plain_moves, read_plain_tags, rewind
-from coachwhip.engine.games.cursor import REACH, Cursor
+from coachwhip.engine.games.cursor import REACH, Cursor, codes_of
 from coachwhip.engine.games.export import one_line
 from coachwhip.engine.games.game import Game, Illegal
 from coachwhip.engine.games.heading import PROPER_NAMES, Heading
@@ -107,20 +107,20 @@ def _read_game(cursor: Cursor, start: Position | None, language: str) -> Game | 
 
 def _plain_tokens(movetext: str) -> Iterator[Token]:
     tokens: list[Token] = []
-    read_plain_moves(movetext, 0, len(movetext), Position(), tokens, MAX_PLIES)
+    read_plain_moves(movetext, codes_of(movetext), 0, len(movetext), Position(), tokens, MAX_PLIES)
     yield from tokens
 
 
 def _plain_games(cursor: Cursor) -> Iterator[Game]:
     """The games at the cursor that the core reads alone. Their notes are read only if they are asked for."""
-    text, at, position = cursor.text, cursor.at, Position()
+    text, codes, at, position = cursor.text, cursor.codes, cursor.at, Position()
     while True:
         tags: dict[str, str] = {}
-        first = read_plain_tags(text, at, at + REACH, tags)
+        first = read_plain_tags(text, codes, at, at + REACH, tags)
         if first == at or not _SPECIAL_TAGS.isdisjoint(tags):
             return
         rewind(position, 0)
-        last = read_plain_moves(text, first, at + REACH, position, None, MAX_PLIES)
+        last = read_plain_moves(text, codes, first, at + REACH, position, None, MAX_PLIES)
         end = PLAIN_END.match(text, last)
         if not end:
             return
@@ -144,6 +144,8 @@ def _games(cursor: Cursor, start: Position | None, language: str) -> Iterator[Ga
             yield from _plain_games(cursor)
             if not cursor.begin_game():
                 return
+            if len(cursor.text) - cursor.at < REACH // 4 and not cursor.is_live and cursor.read_more():
+                continue  # the game may be plain, and only cut off
         game = _read_game(cursor, start, language)
         cursor.end_game(cursor.at)
         if game:

@@ -160,6 +160,9 @@ class Root(GameNode):
         self._copy_comments_to_nodes()
         self._by_ply_leads = False
 
+    def mainline_moves(self) -> list[Move]:
+        return self.position.move_stack
+
     def tokens(self) -> list[Token]:
         self._follow_position()
         self._copy_comments_to_nodes()

@@ -1,17 +1,19 @@
-"""The referee beside python-chess and pgn-extract, on 10,000 seeded random games, and their agreement."""
+"""The referee beside pgn-extract and `read_pgn` beside python-chess, on real games, and their agreement."""
 
 import json
 import random
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import chess.pgn
-from measure import COACHWHIP, peak_mb, peer, race, show
+from measure import COACHWHIP, SHARED, peak_mb, peer, race, show
 
-from coachwhip.engine import Game, write_pgn
+from coachwhip.engine import Game, read_pgn, write_pgn
 
-GAMES = 10_000
+REAL = SHARED / "data" / "pgn" / "real" / "lichess-2025-05.pgn"  # 1 MB, with a clock comment on each move
+GAMES = 1000
 
 
 def write_games(path):
@@ -34,39 +36,52 @@ def their_verdict(board):
     return "*", "unfinished"
 
 
-def main(folder):
-    path, theirs = folder / "games.pgn", []
-    write_games(path)
+def their_games(path):
+    with open(path, encoding="utf-8") as file:
+        yield from iter(lambda: chess.pgn.read_game(file), None)
 
-    def read_with_python_chess():
-        with open(path) as file:
-            theirs.extend(
-                board.move_stack
-                for board in iter(lambda: chess.pgn.read_game(file, Visitor=chess.pgn.BoardBuilder), None)
-            )
 
+def compare_referees(path, megabytes):
+    with open(path, "wb") as file:
+        file.writelines([REAL.read_bytes().strip() + b"\n\n"] * megabytes)
     command = [*COACHWHIP, "referee", path]
     mine, as_json, extract = race(command, [*command, "--json"], [peer("pgn-extract"), "-r", "-s", path])
-    (python,) = race(read_with_python_chess, rounds=1)
-    show(f"referee, {GAMES} games", f"{mine:.2f} s ({as_json:.2f} s as JSON)")
-    show("  against python-chess and pgn-extract", f"{python / mine:.0f}x and {extract / mine:.2f}x")
+    show(f"referee, {megabytes} MB", f"{mine:.2f} s ({as_json:.2f} s as JSON), {peak_mb(command):.0f} MB")
+    show("  against pgn-extract -r", f"{extract / mine:.2f}x ({extract / as_json:.2f}x)")
 
-    differing = 0
-    for line, moves in zip(subprocess.check_output([*command, "--json"]).splitlines(), theirs, strict=True):
-        ours, board = json.loads(line), chess.Board()
-        sans = [board.san_and_push(move) for move in moves]
-        differing += (ours["moves"], ours["fen"], (ours["result"], ours["termination"])) != (
-            sans,
+
+def compare_libraries():
+    jobs = {
+        "the last position": lambda read: [game.end().board().fen() for game in read(REAL)],
+        "each move's clock": lambda read: [node.clock() for game in read(REAL) for node in game.mainline()],
+        "the main line": lambda read: [list(game.mainline_moves()) for game in read(REAL)],
+    }
+    for name, job in jobs.items():
+        mine, theirs = race(partial(job, read_pgn), partial(job, their_games), rounds=2)
+        show(f"read_pgn and {name}, against python-chess", f"{theirs / mine:.1f}x")
+    mine, theirs = race(lambda: list(read_pgn(REAL)), lambda: list(their_games(REAL)), rounds=2)
+    show("read_pgn alone, against python-chess", f"{theirs / mine:.1f}x")
+
+
+def compare_verdicts(path):
+    write_games(path)
+    lines, differing = subprocess.check_output([*COACHWHIP, "referee", path, "--json"]).splitlines(), 0
+    for ours, game in zip(map(json.loads, lines), their_games(path), strict=True):
+        board = game.board()
+        theirs = (
+            [board.san_and_push(move) for move in game.mainline_moves()],
             board.fen(),
-            their_verdict(board),
+            *their_verdict(board),
         )
-    show("games that differ in SAN, position or outcome", f"{differing} of {GAMES}")
+        differing += (ours["moves"], ours["fen"], ours["result"], ours["termination"]) != theirs
+    show("random games that differ in SAN, position or outcome", f"{differing} of {GAMES}")
 
-    (folder / "more.pgn").write_text(path.read_text() * 10)
-    show(
-        f"memory at {GAMES} and {10 * GAMES} games",
-        f"{peak_mb(command):.0f} and {peak_mb([*command[:-1], folder / 'more.pgn']):.0f} MB",
-    )
+
+def main(folder):
+    for megabytes in (10, 100):
+        compare_referees(folder / "games.pgn", megabytes)
+    compare_libraries()
+    compare_verdicts(folder / "games.pgn")
 
 
 if __name__ == "__main__":

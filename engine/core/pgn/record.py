@@ -6,7 +6,7 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import lowest_bit
-    from ..notation.san import write_san
+    from ..notation.san import ascii_text, write_san
     from ..position.gameover import SEVENTYFIVE_MOVES, GameOverQueries
     from ..rules.attacks import bit, piece_attacks
     from ..rules.baseposition import BasePosition
@@ -14,6 +14,7 @@ if not cython.compiled:
     from ..rules.constants import BLACK, KIND_SLOTS, PAWN, WHITE
     from ..rules.moveobject import inner_code
     from ..rules.types import Bitboard, BoardRef, Color, MoveCode
+    from .types import LostLetters
 
 KNOWN_SANS = cython.declare(list[Any], [None] * ((KIND_SLOTS + 8) << 8))
 
@@ -70,14 +71,17 @@ def all_sans(position: BasePosition) -> list[str]:
 def lost_pieces(position: BasePosition, white: cython.bint) -> str:
     """The symbols of the pieces that a side has lost, in order."""
     color: Color = WHITE if white else BLACK
-    symbols, found = "  pPnNbBrRqQ", []
+    symbols: cython.p_char = b"  pPnNbBrRqQkK"
+    letters = cython.declare(LostLetters)
+    count: cython.int = 0
     index: cython.Py_ssize_t
     for index in range(position.top):
         board: BoardRef = cython.address(position.plies[index].board)
         gone: Bitboard = board.colors[color] & ~position.plies[index + 1].board.colors[color]
-        if gone and board.turn != color:
-            found.append(symbols[board.squares[lowest_bit(gone)]])
-    return "".join(found)
+        if board.turn != color and gone:
+            letters[count] = symbols[board.squares[lowest_bit(gone)]]
+            count += 1
+    return ascii_text(letters, count)
 
 
 def first_automatic_draw(position: GameOverQueries) -> int | None:
@@ -85,6 +89,8 @@ def first_automatic_draw(position: GameOverQueries) -> int | None:
     ply: cython.Py_ssize_t
     for ply in range(position.top):
         board: BoardRef = cython.address(position.plies[ply].board)
+        if board.halfmove_clock < 16:  # the plies that five occurrences need
+            continue
         if board.halfmove_clock >= SEVENTYFIVE_MOVES or position._occurrences(board, ply) >= 5:
             return ply
     return None

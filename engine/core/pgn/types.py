@@ -1,4 +1,4 @@
-"""What the reader remembers of the words that it has met."""
+"""The words that the reader remembers, and room for the letters of captured pieces."""
 
 # core: declarations
 
@@ -11,6 +11,7 @@ from ..rules.types import Pattern
 
 WORD_SLOT_BITS = 12
 WORD_SLOTS = 4096
+NAME_SLOTS = 509
 
 
 class KnownWord(Struct):
@@ -20,3 +21,4 @@ class KnownWord(Struct):
 
 KnownWords = Annotated[list[KnownWord], WORD_SLOTS]
 KnownWordRef = cython.pointer[KnownWord]
+LostLetters = Annotated[list[cython.char], 64]

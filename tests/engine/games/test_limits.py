@@ -66,6 +66,6 @@ def test_memory_is_that_of_one_game(between):
     tracemalloc.start()
     try:
         assert sum(game.plies for game in read_pgn(file)) == 1500
-        assert tracemalloc.get_traced_memory()[1] < 1_000_000
+        assert tracemalloc.get_traced_memory()[1] < 2_000_000  # of 4.5 MB
     finally:
         tracemalloc.stop()

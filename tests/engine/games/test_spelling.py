@@ -77,7 +77,7 @@ def test_neither_the_size_of_the_chunks_nor_the_core_changes_what_is_read(monkey
         monkeypatch.setattr(reading, "CHUNK", size)
         assert read() == expected
     for module in (movetext, pgn):
-        monkeypatch.setattr(module, "read_plain_moves", lambda text, at, *_: at)
+        monkeypatch.setattr(module, "read_plain_moves", lambda text, codes, at, *_: at)
     assert read() == expected
 
 
@@ -85,6 +85,7 @@ def test_neither_the_size_of_the_chunks_nor_the_core_changes_what_is_read(monkey
     ("text", "nags"),
     [
         ("1. d4 d5 2. c4± e6 3. Nc3+- Nf6=", [set(), set(), {16}, set(), {18}, {10}]),
+        ("1. e4 ⩲ e5∞ 2. f4 ?", [{14}, {13}, {2}]),
         ("1. e4$1e5", [{1}, set()]),
         ("1. e4!?+/- f5??-+ 2. Qh5++= N g6 ∞", [{5, 16}, {4, 19}, {14, 146}, {13}]),
     ],
