@@ -27,38 +27,44 @@ def decode(data: bytes) -> str:
 
 
 @contextmanager
+def _naming(path: object) -> Iterator[None]:
+    """The system's own error for a failed write does not say which file it was."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+class _NamedFile(io.FileIO):
+    def write(self, data: Any) -> int:
+        with _naming(self.name):
+            return super().write(data)
+
+
+@contextmanager
 def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """Writes beside `path`, and takes its place only if the block ends well. A device is written directly."""
     target = Path(path).resolve() if Path(path).is_file() else Path(path)
     direct = target.exists() and not target.is_file()
     draft = target if direct else target.with_name(f".{target.name[:100]}.{os.urandom(4).hex()}.tmp")
     try:
-        with open(draft, "wb") as file:
+        with io.BufferedWriter(_NamedFile(os.fspath(draft), "w")) as file:
             yield file
             if not direct:
                 file.flush()
-                os.fsync(file.fileno())
+                with _naming(draft):
+                    os.fsync(file.fileno())
         if not direct:
             if target.exists():
                 draft.chmod(target.stat().st_mode)
             draft.replace(target)
     except OSError as error:
-        if error.filename not in (None, str(draft)):
+        if error.filename != str(draft):
             raise
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         if not direct:
             draft.unlink(missing_ok=True)
-
-
-class _NamedFile(io.FileIO):
-    """The system's own error for a failed write does not say which file it was."""
-
-    def write(self, data: Any) -> int:
-        try:
-            return super().write(data)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(self.name)) from None
 
 
 def _lock_holder(file: BinaryIO, path: Path) -> Any:
