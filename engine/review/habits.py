@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from coachwhip.engine.core.chess import COLOR_NAMES
 from coachwhip.engine.core.rules.constants import KING, PAWN
 from coachwhip.engine.lookup.openings import Opening
+from coachwhip.engine.review.reasons import in_words
 from coachwhip.engine.review.result import SECONDS_LEFT, Review, ReviewedMove
 
 PHASES = ("Opening", "Middlegame", "Endgame")
@@ -81,7 +82,7 @@ class Habits:
             if seen.clock is not None:
                 groups["clock", clock_band(seen.clock, start)].append(seen)
             found = {"Allowed": seen.allowed, "Missed": seen.missed}
-            self.reasons.update(f"{how}: {reason.theme}" for how, reason in found.items() if reason)
+            self.reasons.update(f"{how} {in_words(reason.theme)}" for how, reason in found.items() if reason)
         for key, moves in groups.items():
             self._tallies[key].add(moves)
 

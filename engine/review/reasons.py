@@ -15,6 +15,12 @@ PLIES_SHOWN = range(6, 11)  # of a line that has no plain point: as few of these
 MOST_CENTIPAWNS_A_POINT = 300  # a larger fall in the score has another cause than the material
 LONGEST_FOR_A_PAWN = 6  # plies
 TACTIC_POINTS = 2
+_THEME_WORDS = {
+    "mate": "mate",
+    "material": "a win of material",
+    "hanging piece": "a free piece",
+    "trapped piece": "a trap",
+}
 
 
 class Reason(NamedTuple):
@@ -22,6 +28,11 @@ class Reason(NamedTuple):
     text: str
     line: tuple[Move, ...]  # as far as shows the point
     is_tactic: bool = False  # it mates, or wins more than a pawn
+
+
+def in_words(theme: str) -> str:
+    """As what is allowed or missed."""
+    return _THEME_WORDS.get(theme, f"a {theme}")
 
 
 def _moves(steps: Sequence[Step]) -> tuple[Move, ...]:
@@ -84,8 +95,7 @@ def _device(verb: str, steps: Sequence[Step], haul: Haul) -> tuple[str, str] | N
         return "promotion", f"{verb} a promotion: {_san(steps)}."
     if found := find_motif(steps, haul.points):
         at, (name, clause, _) = found
-        device = "trap" if name == "trapped piece" else name
-        return name, f"{verb} a {device}: {_san(steps[: at + 1])} {clause}, and wins {haul}."
+        return name, f"{verb} {in_words(name)}: {_san(steps[: at + 1])} {clause}, and wins {haul}."
     return None
 
 

@@ -192,12 +192,12 @@ function drawFacts() {
 
 function go(at, line = null, step = 0) {
   Object.assign(view, { at: Math.max(0, Math.min(at, view.game.moves.length)), line, step });
-  history.replaceState(null, "", `#game-${view.number}-${view.at}`);
   byId("next-error").disabled = !view.game.moves.some((move) => move.verdict);
   drawBoard();
   drawGraph();
   drawNote();
   markMove();
+  history.replaceState(null, "", `#game-${view.number}-${view.at}`);
 }
 
 function stepBy(change) {

@@ -95,5 +95,5 @@ def habits_summary(habits: Habits) -> str:
         ]
         lines += ["", *_table([heading, *rows], 37)]
     if reasons := [f"{reason} ({count})" for reason, count in habits.reasons.most_common(REASONS_SHOWN)]:
-        lines += ["", *_wrapped(f"Most often. {'. '.join(reasons)}.")]
+        lines += ["", *_wrapped(f"Most often: {', '.join(reasons).lower()}.")]
     return "\n".join([*lines, ""])
