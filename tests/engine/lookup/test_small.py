@@ -27,13 +27,14 @@ def syzygy():
     return open_tablebase(data("syzygy/3-4"))
 
 
-def positions_of(men, count):
-    """For either colour and side to move."""
-    rng = random.Random(men)
+def positions_of(men, count, squares=()):
+    """For either colour and side to move. Given the squares of the men, only the kings are placed at random."""
+    rng = random.Random(f"{men}{squares}")
     while count:
-        cells, letters = ["1"] * 64, "Kk" + rng.choice([men, men.swapcase()])
-        for square, letter in zip(rng.sample(range(64), len(letters)), letters, strict=True):
-            cells[square] = letter
+        cells, letters = ["1"] * 64, (men if squares else rng.choice([men, men.swapcase()])) + "Kk"
+        free = rng.sample([at for at in range(64) if at not in squares], len(letters) - len(squares))
+        for square, letter in zip([*squares, *free], letters, strict=True):
+            cells[square ^ 56] = letter
         ranks = ["".join(cells[at : at + 8]) for at in range(0, 64, 8)]
         for gap in range(8, 1, -1):
             ranks = [rank.replace("1" * gap, str(gap)) for rank in ranks]
@@ -86,18 +87,16 @@ def test_each_material_has_the_values_of_the_public_tables(syzygy, men):
 
 
 def test_en_passant_is_as_in_the_public_tables(syzygy):
+    """Before a double step beside a pawn, and after it."""
     decided = 0
-    for position in positions_of("Pp", 8 * POSITIONS):
-        for move in position.legal_moves:
-            if (
-                abs(move.to_square - move.from_square) == 16
-                and (after := after_move(position, move)).has_legal_en_passant()
-            ):
-                for asked in (position, after):
-                    assert small_endings().probe_wdl(asked) == syzygy.probe_wdl(asked), asked
-                decided += syzygy.probe_wdl(after) != syzygy.probe_wdl(
-                    Position(" ".join(after.fen().split()[:2]))
-                )
+    for white, black in ((8, 25), (11, 28), (14, 29), (33, 48), (35, 52), (39, 54)):
+        for position in positions_of("Pp", POSITIONS // 20, (white, black)):
+            for after in (after_move(position, move) for move in position.legal_moves):
+                if after.has_legal_en_passant():
+                    for asked in (position, after):
+                        assert small_endings().probe_wdl(asked) == syzygy.probe_wdl(asked), asked
+                    without = Position(" ".join(after.fen().split()[:2]))
+                    decided += syzygy.probe_wdl(after) != syzygy.probe_wdl(without)
     assert decided
 
 

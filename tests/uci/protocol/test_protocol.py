@@ -91,7 +91,7 @@ def test_stop_ends_only_the_work_before_it(uci):
     ],
 )
 def test_any_limit_gives_one_legal_move(uci, limit):
-    *_, info, best = uci.ask(f"go {limit}")
+    *_, info, best = (line for line in uci.ask(f"go {limit}") if line != "info string there is no mate in 1")
     assert re.fullmatch(INFO, info) and is_legal(best.split()[1]) and f" pv {best.split()[1]}" in info
     assert uci.rest() == []
 
@@ -178,7 +178,8 @@ def test_a_repetition_ends_the_line(uci):
     ],
 )
 def test_odd_positions_are_played(uci, fen, counts):
-    assert uci.quiet(f"position fen {fen}") == []
+    remarks = uci.quiet(f"position fen {fen}")
+    assert ["KQkq are dropped" in remark for remark in remarks] == [True] * fen.count("KQkq")
     for depth, count in enumerate(counts, 1):
         assert uci.ask(f"go perft {depth}", "Nodes")[-1] == f"Nodes searched: {count}"
     assert uci.best("go depth 2") != "0000"
