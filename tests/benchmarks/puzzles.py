@@ -1,4 +1,4 @@
-"""The puzzles, beside ../shared/baselines/placements.c, cat and a plain Python loop."""
+"""The puzzles, beside placements.c and queens.c of ../shared/baselines, cat and a plain Python loop."""
 
 import random
 import shlex
@@ -26,30 +26,58 @@ def plain_games(games):
     return wins
 
 
-def main(folder):
-    baseline = f"{folder}/baseline"
-    subprocess.run(
-        ["cc", "-O3", "-march=native", SHARED / "baselines/placements.c", "-o", baseline], check=True
-    )
-    for side, pieces, flags in ((8, "QRRBBNNKK", []), (9, "QRBNK", []), (9, "QRBNK", ["--distinct"])):
-        jobs = [[*COACHWHIP, "placements", f"{side}x{side}", pieces, "--count", "--threads", "1", *flags]]
-        jobs += [[baseline, "8", "8", pieces]] if side == 8 else []  # it takes no larger board
-        mine, *other = race(*jobs, rounds=2)
-        ratio = f" against {other[0]:.2f} s: {other[0] / mine:.1f}x" if other else ""
-        show(f"counting {side}x{side} {pieces} {' '.join(flags)}", f"{mine:.3f} s with start-up{ratio}")
-    for pieces in ("QRRBBNNKK", "QRBBNNNKKK"):
-        one, two = race(
-            *(partial(count_placements, 8, 8, pieces, threads=n) for n in (1, 2)),
-            rounds=7 if len(pieces) < 10 else 3,
-        )
-        show(
-            f"counting 8x8 {pieces}, two threads against one",
-            f"{two:.3f} against {one:.3f} s: {one / two:.2f}x",
-        )
+def compiled(name, folder):
+    program = f"{folder}/{name}"
+    subprocess.run(["cc", "-O3", "-march=native", SHARED / f"baselines/{name}.c", "-o", program], check=True)
+    return program
 
-    alone = shlex.join([*COACHWHIP, "placements", "8x8", "QRBBNNNKKK", "--count", "--threads", "1"])
-    one, both = race(alone, f"{alone} & {alone}; wait")
-    show("  the most that two cores give here", f"{2 * one / both:.2f}x, by two separate processes")
+
+def counting(question, *flags):
+    return [*COACHWHIP, "placements", *question.split(), "--count", *flags]
+
+
+def the_search(folder):
+    *mine, other = race(
+        partial(count_placements, 8, 8, "QRRBBNNKK", threads=1),
+        partial(count_placements, 8, 8, "QRRBBNNKK", threads=2),
+        counting("8x8 QRRBBNNKK", "--threads", "1"),
+        counting("8x8 QRRBBNNKK", "--threads", "2"),
+        counting("1x1 K"),
+        [compiled("placements", folder), "8", "8", "QRRBBNNKK"],
+    )
+    show("8x8 QRRBBNNKK by placements.c", f"{other:.2f} s")
+    names = (
+        "one thread",
+        "two threads",
+        "the command, one thread",
+        "the command, two threads",
+        "start-up alone",
+    )
+    for name, seconds in zip(names, mine, strict=True):
+        show(f"  {name}", f"{seconds:.3f} s: {other / seconds:.1f}x")
+
+
+def the_methods(folder):
+    mine, other = race(counting("16x16 16Q", "--threads", "1"), [compiled("queens", folder), "16"], rounds=1)
+    show("16x16 16Q, one thread", f"{mine:.2f} against queens.c's {other:.2f} s: {other / mine:.1f}x")
+    for question in (
+        *("12x12 12K", "10x10 25K", "10x10 10N", "32x32 5K", "12x7 4K,4N"),
+        *("10x10 10B", "32x32 40B", "18x32 40B", "17x31 40B", "32x32 20R --distinct"),
+        *("16x16 16Q", "9x9 QQRRBBKKNN"),
+    ):
+        show(f"counting {question}", f"{race(counting(question), rounds=1)[0]:.2f} s")
+    show(
+        "memory while counting 12x12 12N on one thread",
+        f"{peak_mb(counting('12x12 12N', '--threads', '1')):.0f} MB",
+    )
+    for question in ("30x30 30Q", "31x31 31Q", "32x32 32Q", "32x32 62B", "32x32 512N"):
+        (seconds,) = race([*COACHWHIP, "placements", *question.split(), "--limit", "1"], rounds=1)
+        show(f"the first board of {question}", f"{seconds:.2f} s")
+
+
+def main(folder):
+    the_search(folder)
+    the_methods(folder)
 
     listing = [*COACHWHIP, "placements", "7x7", "KKQQBBN"]
     subprocess.run(f"{shlex.join(listing)} > {folder}/all", shell=True, check=True)
