@@ -1,7 +1,9 @@
-"""Generates, labels and fits in one go, a round at a time. No sample is stored, and none is seen twice."""
+"""Generates, labels and fits in one go, a round at a time. No sample is stored, or need be seen twice."""
 
 import math
 import random
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -19,6 +21,7 @@ from coachwhip.engine.training.samples import SAMPLE_SIZE, unpack_sample
 from coachwhip.engine.training.teacher import label_samples
 
 TASK_SAMPLES = 2_500_000  # enough to hide the teacher's start
+PROBE_STEP = 20  # the loss is that of every so many new families
 LEVEL_DRAWS = 3  # a traded-down game starts from the most level of this many positions of the last one
 
 
@@ -31,7 +34,7 @@ class Source(NamedTuple):
 
 class Round(NamedTuple):
     samples: int  # since the start
-    loss: float  # of samples that the network had not seen
+    loss: float  # of the round's new samples, before they were learnt
 
 
 def game_samples(source: Source, seed: str, count: int, stop: Stop) -> bytearray:
@@ -62,17 +65,30 @@ def labelled_samples(source: Source, seed: str, count: int, stop: Stop) -> bytea
 
 
 class Stream(Learner):
-    """A round's samples are shuffled together. The workers make the next ones while these are learnt."""
+    """Each round learns its new samples, shuffled with those of the last `reuse - 1` rounds.
 
-    def __init__(self, recipe: Recipe, round_size: int, checkpoint: Path, gpu: str | None = None) -> None:
+    The workers make the next round's meanwhile. A run that carries on makes those earlier ones again.
+    """
+
+    def __init__(
+        self, recipe: Recipe, round_size: int, checkpoint: Path, gpu: str | None = None, reuse: int = 1
+    ) -> None:
         super().__init__(recipe, {"round": round_size}, checkpoint, gpu)
-        self.round_size = round_size
+        self.round_size, self.reuse = round_size, reuse
+
+    def _unseen_loss(self, families: "array[int]", first: int) -> float:
+        new = families[bisect_left(families, first) : bisect_left(families, first + self.round_size)]
+        measured = [self.descent.measure(batch, False) for batch in self.batches(new[::PROBE_STEP])]
+        return sum(loss for loss, _ in measured) / sum(size for _, size in measured)
 
     def rounds(
         self, source: Source, total: int, workers: Workers, stop: Stop, progress: Progress
     ) -> Iterator[Round]:
         """Runs the rounds that are left of `total` samples, which may differ from run to run."""
         count, firsts = math.ceil(total / self.round_size), range(0, self.round_size, TASK_SAMPLES)
+        if self.passes_done >= count:
+            return
+        numbers = range(max(self.passes_done - self.reuse + 1, 0), count)
         name = f"{self.recipe.seed}:{self.job.get('start')}"  # a later start gets new games
         tasks = (
             partial(
@@ -81,19 +97,21 @@ class Stream(Learner):
                 f"{name}:{number}:{first}",
                 min(TASK_SAMPLES, self.round_size - first),
             )
-            for number in range(self.passes_done, count)
+            for number in numbers
             for first in firsts
         )
-        samples = bytearray(self.round_size * SAMPLE_SIZE)
-        with closing(run_in_order(tasks, workers, stop, ahead=2)) as made:
-            while self.passes_done < count:
+        samples = bytearray(self.reuse * self.round_size * SAMPLE_SIZE)
+        with closing(run_in_order(tasks, workers, stop, max(2, len(firsts) // workers.size()))) as made:
+            for number in numbers:
+                slot = number % self.reuse * self.round_size
                 for first, part in zip(firsts, made, strict=False):
-                    samples[first * SAMPLE_SIZE : first * SAMPLE_SIZE + len(part)] = part
-                loss = (
-                    self.learn(self.descent.use(samples), count, stop, progress)
-                    if not stop.is_set()
-                    else None
-                )
-                if loss is None:
+                    samples[(slot + first) * SAMPLE_SIZE : (slot + first) * SAMPLE_SIZE + len(part)] = part
+                if stop.is_set():
                     return
-                yield Round(self.passes_done * self.round_size, loss)
+                if number == self.passes_done:
+                    filled = (number + 1) * self.round_size * SAMPLE_SIZE
+                    families = self.descent.use(samples[:filled] if filled < len(samples) else samples)
+                    loss = self._unseen_loss(families, slot)
+                    if self.learn(families, count, stop, progress) is None:
+                        return
+                    yield Round(self.passes_done * self.round_size, loss)

@@ -1,7 +1,6 @@
 """Fits the model of scale.py, how a score turns into wins, draws and losses, to the engine's own games."""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,6 @@ from coachwhip.engine.search.scale import material_share, pawn_unit
 SCORE_STEP = 10
 SHARE_STEPS = 10
 MAX_SCORE = 800  # beyond this every game is won, and nothing is learnt
-_SCORE = re.compile(r"([-+]?\d+\.\d+)/\d")
 
 Observation = tuple[int, float, int]  # the score in the search's units, the material, the mover's result
 Ends = tuple[float, float]
@@ -22,14 +20,16 @@ def observations(path: Path) -> Iterator[Observation]:
     """The games must have been played with today's scale, by which their scores are turned back."""
     for game in read_pgn(path):
         white_result = {"1-0": 1, "1/2-1/2": 0, "0-1": -1}.get(game.verdict().result)
-        position = game.position
-        for ply in range(game.plies, 0, -1) if white_result is not None and not game.illegal else ():
-            position.pop()
-            if found := _SCORE.match(game.comments.get(ply, "")):
-                score = round(float(found[1]) * pawn_unit(position) / SCORE_STEP) * SCORE_STEP
+        if white_result is None or game.illegal:
+            continue
+        position = game.position.root()
+        for node in game.mainline():
+            if (shown := node.eval()) and (centipawns := shown.pov(position.turn).score()) is not None:
+                score = round(centipawns / 100 * pawn_unit(position) / SCORE_STEP) * SCORE_STEP
                 share = round(material_share(position) * SHARE_STEPS) / SHARE_STEPS
                 if abs(score) <= MAX_SCORE:
-                    yield score, share, (white_result or 0) * (1 if position.turn else -1)
+                    yield score, share, white_result * (1 if position.turn else -1)
+            position.push(node.move)
 
 
 def _misfit(model: list[float], counts: Counter[Observation]) -> float:

@@ -43,6 +43,7 @@ from coachwhip.uci.cli.arguments import (
     workers_for,
 )
 from coachwhip.uci.cli.context import Context
+from coachwhip.uci.cli.gamefile import PositionFile
 from coachwhip.uci.client.labelling import label_positions
 from coachwhip.uci.client.spec import find_program, parse_spec
 
@@ -72,7 +73,7 @@ def configure(parser: Parser) -> None:
         metavar="N",
         help="positions in each (default: 10000)",
     )
-    group.add_argument("--openings", metavar="FILE.epd", help="start half of the games from these")
+    group.add_argument("--openings", metavar="FILE", help="EPD or PGN: start half of the games from these")
     group = parser.add_argument_group("label and stream")
     group.add_argument(
         "--teacher",
@@ -128,6 +129,13 @@ def configure(parser: Parser) -> None:
         metavar="N",
         help="samples between checkpoints, held in memory (default: 10000000)",
     )
+    group.add_argument(
+        "--reuse",
+        type=whole_number(1, 100),
+        default=1,
+        metavar="N",
+        help="learn each sample in N rounds, which takes N times the memory (default: 1)",
+    )
 
 
 def _files(folder: Path, suffix: str) -> list[Path]:
@@ -149,12 +157,13 @@ def _results(
             progress(done + 1, len(targets))
 
 
-def _openings(arguments: Arguments) -> list[str]:
-    return [record.position.fen() for record in read_epd(arguments.openings)] if arguments.openings else []
+def _openings(arguments: Arguments, context: Context) -> list[str]:
+    records = PositionFile(arguments.openings, context) if arguments.openings else ()
+    return [record.position.fen() for record in records]
 
 
 def _generate(arguments: Arguments, context: Context) -> None:
-    openings = _openings(arguments)
+    openings = _openings(arguments, context)
     arguments.folder.mkdir(parents=True, exist_ok=True)
     shards = {
         f"{arguments.seed}:{n}": arguments.folder / f"{arguments.seed}-{n:06}.epd"
@@ -225,11 +234,12 @@ def _stream(arguments: Arguments, context: Context) -> None:
         raise ValueError("a stream needs --teacher, a program that scores batches: see build/teacher.cpp")
     program, *words = parse_spec(arguments.teacher).words
     source = Source(
-        [find_program(program), *words], _openings(arguments), arguments.depth or 2, arguments.lines
+        [find_program(program), *words], _openings(arguments, context), arguments.depth or 2, arguments.lines
     )
     arguments.folder.mkdir(parents=True, exist_ok=True)
     gpu = choose_gpu(arguments.device)
-    stream = Stream(_recipe(arguments), min(arguments.round, arguments.samples), _checkpoint(arguments), gpu)
+    size = min(arguments.round, arguments.samples)
+    stream = Stream(_recipe(arguments), size, _checkpoint(arguments), gpu, arguments.reuse)
     context.remark(f"Fitting {stream.recipe.shape} on {_device(gpu)}")
     with (
         workers_for(arguments.threads, arguments.scheduler, context) as workers,

@@ -54,12 +54,13 @@ def test_each_sample_gets_the_teachers_score():
     assert min(score for _, score in labelled) < 0 < max(score for _, score in labelled)
 
 
-def test_a_stream_learns_and_resumes_on_other_threads_to_the_same_weights(tmp_path, monkeypatch):
+@pytest.mark.parametrize("reuse", [1, 2])
+def test_a_stream_learns_and_resumes_on_other_threads_to_the_same_weights(tmp_path, monkeypatch, reuse):
     monkeypatch.setattr(stream, "TASK_SAMPLES", 4000)
 
     def run(name, threads, stop_at=2.0):
         learner, stop = (
-            stream.Stream(Recipe(Shape(32, 1, True), 8, 0.004, 0, 1), 6000, tmp_path / name),
+            stream.Stream(Recipe(Shape(32, 1, True), 8, 0.004, 0, 1), 6000, tmp_path / name, reuse=reuse),
             Stop(),
         )
         with local_workers(threads) as workers:
@@ -107,3 +108,17 @@ def test_the_command_grows_a_network_and_can_be_given_more_samples(tmp_path):
     assert output(*words, "--samples", 1000).count(" samples: loss") == 2
     assert output(*words, "--samples", 1500).startswith("1500 samples: loss")
     assert read_weights(tmp_path / "run" / "network.nnue")[0] == Shape(64, 8, deep=True)
+
+
+def test_each_sample_is_learnt_in_as_many_rounds_as_it_is_reused(tmp_path, monkeypatch):
+    learner = stream.Stream(Recipe(Shape(32, 1), 8, 0.004, 0, 1), 600, tmp_path / "state", reuse=3)
+    learn, seen = learner.learn, []
+
+    def counting(families, *rest):
+        seen.append(learner.descent.measure(families, False)[1])
+        return learn(families, *rest)
+
+    monkeypatch.setattr(learner, "learn", counting)
+    with local_workers(1) as workers:
+        list(learner.rounds(SOURCE, 3000, workers, Stop(), lambda done, total: None))
+    assert seen == [600, 1200, 1800, 1800, 1800]
