@@ -97,6 +97,14 @@ class Book:
     def __iter__(self) -> Iterator[BookEntry]:
         return self._entries_from(0)
 
+    def __getitem__(self, index: int) -> BookEntry:
+        with open(self.path, "rb") as file:
+            file.seek(ENTRY.size * range(len(self))[index])
+            return _entry(file.read(ENTRY.size))
+
+    def __contains__(self, entry: object) -> bool:
+        return isinstance(entry, BookEntry) and entry in self.find_all(entry.key, minimum_weight=0)
+
     def _entries_from(self, key: int) -> Iterator[BookEntry]:
         with open(self.path, "rb") as file:
             file.seek(ENTRY.size * bisect_left(range(len(self)), key, key=partial(_key_at, file)))

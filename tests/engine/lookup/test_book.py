@@ -94,3 +94,12 @@ def test_the_public_book_reads_as_in_python_chess():
                 position.push(chosen.move)
                 board.push_uci(str(chosen.move))
             assert board.move_stack and ours.get(position) is None
+
+
+def test_a_book_is_indexed_and_searched_as_a_list_is(tmp_path):
+    book = book_of(tmp_path, Position(), (code("e2e4"), 0), (code("d2d4"), 5))
+    first, last = book
+    assert (book[0], book[-1], list(reversed(book))) == (first, last, [last, first])
+    assert first in book and first._replace(weight=9) not in book
+    with pytest.raises(IndexError):
+        book[2]
