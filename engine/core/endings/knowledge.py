@@ -11,8 +11,6 @@ if not cython.compiled:
     from ..rules.types import BoardRef, Color, Score, Square
     from .bareking import hunt_bare_king, is_bare_king_hunt
     from .constants import SMALL_WIN_BASE
-    from .small import is_small, small_distance
-    from .syzygytypes import Bytes
 
 
 @cython.cfunc
@@ -68,19 +66,9 @@ def is_fortress(board: BoardRef) -> cython.bint:
 
 @cython.cfunc
 @cython.nogil
-@cython.inline
-def is_known_draw(tables: Bytes, board: BoardRef) -> cython.bint:
-    if tables is cython.NULL:
-        return False
-    return not small_distance(tables, board) if is_small(board) else is_fortress(board)
-
-
-@cython.cfunc
-@cython.nogil
-def small_score(tables: Bytes, board: BoardRef) -> Score:
+def small_score(board: BoardRef, distance: cython.int) -> Score:
     """The evaluation of a position of the tables. A win is not scored as proven, so that the search goes
     on to look for the mate, and gives no men away just to get here."""
-    distance = small_distance(tables, board)
     if not distance:
         return 0
     if is_bare_king_hunt(board):

@@ -9,9 +9,10 @@ if not cython.compiled:
     from ..nnue.layers import network_score
     from ..nnue.shape import MAX_NETWORK_SCORE
     from ..rules.constants import FIFTY_MOVES, LEAST_WIN
-    from ..rules.types import Score
+    from ..rules.types import BoardRef, Score
     from .handicap import misjudgement_of
     from .history import correction_for
+    from .recall import recalled_distance
     from .tunables import FADE_PLIES
     from .types import FrameRef, WorkerRef
 
@@ -21,10 +22,11 @@ if not cython.compiled:
 @cython.inline
 def evaluate(worker: WorkerRef, frame: FrameRef) -> Score:
     """The score for the side to move."""
-    if worker.small_tables and is_small(cython.address(frame.board)):
-        return small_score(worker.small_tables, cython.address(frame.board))
-    if is_bare_king_hunt(cython.address(frame.board)):
-        return hunt_bare_king(cython.address(frame.board))
+    board: BoardRef = cython.address(frame.board)
+    if worker.small_tables and is_small(board):
+        return small_score(board, recalled_distance(worker, board))
+    if is_bare_king_hunt(board):
+        return hunt_bare_king(board)
     score = network_score(cython.address(worker.evaluator), frame.ply)
     if worker.witness_room:
         worker.witness_room -= 1

@@ -3,7 +3,6 @@
 import cython
 
 if not cython.compiled:
-    from ..endings.knowledge import is_known_draw
     from ..intrinsics import handler_raised, is_raised, lowest_bit, monotonic_seconds, prefetch
     from ..nnue.accumulator import enter_ply, prefetch_rows
     from ..rules.attacks import piece_attacks
@@ -13,6 +12,7 @@ if not cython.compiled:
     from ..rules.movegen import has_legal_move
     from ..rules.types import BoardRef, MoveCode, Score
     from .history import correction_entry, piece_square
+    from .recall import is_known_draw
     from .table import bucket_for
     from .tunables import NODES_BETWEEN_POLLS, SIGNAL_POLL_MS
     from .types import CORRECTION_GROUPS, FrameRef, WorkerRef
@@ -78,7 +78,7 @@ def is_drawn(worker: WorkerRef, frame: FrameRef) -> cython.bint:
             if back < frame.ply or seen_in_game:
                 return True
             seen_in_game = True
-    return is_dead(board) or is_known_draw(worker.small_tables, board)
+    return is_dead(board) or is_known_draw(worker, board)
 
 
 @cython.cfunc

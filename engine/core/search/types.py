@@ -18,6 +18,7 @@ PIECE_SQUARES = PIECE_SLOTS * 64
 REMEMBERED_MOVES = 32
 LAST_MOVES_GROUP = 3  # corrections go by the board's three group keys, and by the last two moves
 CORRECTION_GROUPS = 4
+RECALLED_PROBES = 16384
 FRAMES_BELOW_ROOT = 4  # so that looking back a few plies needs no test
 
 # The stages of the move picker, in order.
@@ -121,6 +122,11 @@ class Evaluated(Struct):
 EvaluatedSpan = Span[Evaluated]
 
 
+class Probe(Struct):
+    key: Key
+    distance: cython.int
+
+
 class Worker(Struct):
     """All that one thread of the search owns. Threads share only the table and the stop flag."""
 
@@ -131,6 +137,7 @@ class Worker(Struct):
     table: TableRef
     endings: EndingsRef  # NULL without tablebases
     small_tables: Bytes  # NULL to play without the known endings
+    probes: Annotated[list[Probe], RECALLED_PROBES]
 
     stop: cython.p_void
     stopped: cython.bint
