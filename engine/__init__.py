@@ -40,13 +40,12 @@ from coachwhip.engine.rules.pieces import square_name as square_name
 from coachwhip.engine.rules.position import Position as Position
 from coachwhip.engine.rules.squares import *  # noqa: F403
 from coachwhip.engine.runtime.stop import Stop as Stop
-from coachwhip.engine.search.engine import Engine as Engine
 from coachwhip.engine.search.limits import Limits as Limits
 from coachwhip.engine.search.line import Line as Line
 
 Board = Position  # python-chess's name
 
-# Every UCI session imports this package, so what playing does not need is loaded on first use.
+# Every command imports this package, so what only some need is loaded on first use.
 _LAZY = {
     "games.epd": "Record read_epd",
     "games.export": "write_pgn",
@@ -61,6 +60,7 @@ _LAZY = {
     "review.result": "Review ReviewedMove ReviewedSide",
     "rules.attacktables": """BB_PAWN_ATTACKS BB_KNIGHT_ATTACKS BB_KING_ATTACKS BB_RAYS
         BB_RANK_MASKS BB_RANK_ATTACKS BB_FILE_MASKS BB_FILE_ATTACKS BB_DIAG_MASKS BB_DIAG_ATTACKS""",
+    "search.engine": "Engine",
 }
 _HOMES = {name: module for module, names in _LAZY.items() for name in names.split()}
 
@@ -85,6 +85,7 @@ if typing.TYPE_CHECKING:
     from coachwhip.engine.review.result import ReviewedMove as ReviewedMove
     from coachwhip.engine.review.result import ReviewedSide as ReviewedSide
     from coachwhip.engine.rules.attacktables import *  # noqa: F403
+    from coachwhip.engine.search.engine import Engine as Engine
 else:
     __all__ = [*_HOMES] + [
         name

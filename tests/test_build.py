@@ -60,6 +60,16 @@ def test_a_session_starts_without_the_heavy_libraries():
         [sys.executable, "-P", "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert not {"rich", "textual", "numpy", "torch", "distributed", "argparse", "chess"} & set(loaded)
+    assert not {"chardet", "xopen", "filelock"} & set(loaded)
+
+
+def test_no_module_needs_cython_at_run_time():
+    paths = [path for folder in ("engine", "perft", "uci") for path in (ROOT / folder).rglob("[a-z]*.py")]
+    names = {".".join(path.relative_to(ROOT).with_suffix("").parts) for path in paths}
+    names = [name for name in names if not name.startswith(("engine.core.", "engine.training.gpu"))]
+    code = "import sys; sys.modules['cython'] = None; [__import__(f'coachwhip.{n}') for n in sys.argv[1:]]"
+    done = subprocess.run([sys.executable, "-P", "-c", code, *names], capture_output=True, text=True)
+    assert "uci.main" in names and (done.returncode, done.stderr) == (0, "")
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/api.md", "docs/games.md"])

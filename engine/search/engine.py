@@ -13,7 +13,7 @@ from coachwhip.engine.rules.position import Position
 from coachwhip.engine.runtime.memory import MAX_HASH_MB, allocate
 from coachwhip.engine.runtime.stop import Stop
 from coachwhip.engine.search.handicap import handicap, moves_considered
-from coachwhip.engine.search.limits import Limits
+from coachwhip.engine.search.limits import MAX_THREADS, Limits
 from coachwhip.engine.search.line import Line
 from coachwhip.engine.search.network import built_in_network, read_network
 from coachwhip.engine.search.scale import centipawns, pawn_unit
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from coachwhip.engine.lookup.book import Book
     from coachwhip.engine.lookup.tablebase import Tablebase
 
-MAX_THREADS = 256
 MAX_LINES = 256
 DEFAULT_HASH_MB = 16
 DEFAULT_OVERHEAD = 0.01

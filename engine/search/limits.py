@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from coachwhip.engine.core.chess import Move
 from coachwhip.engine.core.search import tunables
 
+MAX_THREADS = 256
+
 
 class _Limits(NamedTuple):
     depth: int | None = None

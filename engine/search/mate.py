@@ -4,7 +4,7 @@ The prover misses nothing, and so settles short mates either way. The search see
 """
 
 from coachwhip.engine.core.chess import MateProver, Move, Searcher
-from coachwhip.engine.core.mate.types import LONGEST_PROOF
+from coachwhip.engine.core.mate.constants import LONGEST_PROOF
 from coachwhip.engine.core.rules.constants import MATE, MAX_DEPTH
 from coachwhip.engine.search.deepening import Variation
 from coachwhip.engine.search.line import mate_distance

@@ -6,11 +6,13 @@ import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from coachwhip.engine.runtime.jobs import Workers, local_workers
-from coachwhip.engine.search.engine import MAX_THREADS
+from coachwhip.engine.search.limits import MAX_THREADS
 from coachwhip.uci.cli.context import Context
+
+if TYPE_CHECKING:
+    from coachwhip.engine.runtime.jobs import Workers
 
 Arguments = argparse.Namespace
 
@@ -106,8 +108,10 @@ def add_checkpoint(parser: Parser) -> None:
 
 def workers_for(
     threads: int | None, scheduler: str | None, context: Context
-) -> AbstractContextManager[Workers]:
+) -> AbstractContextManager["Workers"]:
     if scheduler is None:
+        from coachwhip.engine.runtime.jobs import local_workers
+
         return local_workers(threads)
     from coachwhip.engine.runtime.cluster import cluster_workers
 

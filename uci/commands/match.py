@@ -24,7 +24,7 @@ import textwrap
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from coachwhip.engine.search.engine import MAX_THREADS
+from coachwhip.engine.search.limits import MAX_THREADS
 from coachwhip.uci.cli.arguments import (
     SECONDS,
     SEED,

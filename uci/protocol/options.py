@@ -4,8 +4,9 @@ import re
 from typing import Any, Literal, NamedTuple
 
 from coachwhip.engine.runtime.memory import MAX_HASH_MB
-from coachwhip.engine.search.engine import DEFAULT_HASH_MB, DEFAULT_OVERHEAD, MAX_LINES, MAX_THREADS
+from coachwhip.engine.search.engine import DEFAULT_HASH_MB, DEFAULT_OVERHEAD, MAX_LINES
 from coachwhip.engine.search.handicap import MAX_ELO, MIN_ELO
+from coachwhip.engine.search.limits import MAX_THREADS
 from coachwhip.engine.search.tuning import TUNABLE_OPTIONS
 
 

@@ -7,7 +7,7 @@ from coachwhip.engine import Engine, Limits, Line, Position
 from coachwhip.engine.games.endings import ending_of
 from coachwhip.engine.review.scores import score_text
 from coachwhip.engine.runtime.jobs import usable_cores
-from coachwhip.engine.search.engine import MAX_THREADS
+from coachwhip.engine.search.limits import MAX_THREADS
 from coachwhip.uci.cli.context import Context
 from coachwhip.uci.client.process import ProcessError
 from coachwhip.uci.client.spec import Spec

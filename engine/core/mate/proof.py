@@ -14,18 +14,15 @@ if not cython.compiled:
     from ..rules.types import BoardRef, Key, MoveCode
     from ..search.line import poll_limits
     from ..splitmix import scramble
-    from .mateinone import flights_of, mating_move
-    from .types import (
+    from .constants import (
         ATTACK_FLIGHT_MOVES,
         ATTACK_KILLER_MOVES,
         DEFENCE_FLIGHT_MOVES,
         DEFENCE_KILLER_MOVES,
         VERDICT_SLOTS,
-        ProofRef,
-        StepRef,
-        Verdict,
-        VerdictRef,
     )
+    from .mateinone import flights_of, mating_move
+    from .types import ProofRef, StepRef, Verdict, VerdictRef
 
 
 @cython.cfunc

@@ -8,8 +8,9 @@ if not cython.compiled:
     from ..rules.moveobject import Move, inner_code, known_move, outer_code
     from ..rules.types import Count, MoveCode
     from ..search.searcher import Searcher, raise_if_interrupted
+    from .constants import LONGEST_PROOF
     from .proof import key_among, key_move, longest_defence, step_after
-    from .types import LONGEST_PROOF, Proof, ProofRef, StepRef
+    from .types import Proof, ProofRef, StepRef
 
 
 @cython.final

@@ -1,4 +1,4 @@
-"""The types and numbers of the mate prover."""
+"""The types of the mate prover."""
 
 # core: declarations
 
@@ -7,18 +7,10 @@ from typing import Annotated
 import cython
 
 from ..hints import Struct
-from ..rules.constants import FIFTY_MOVES, MAX_MOVES, MAX_PLY
+from ..rules.constants import FIFTY_MOVES, MAX_MOVES
 from ..rules.types import Board, Count, Key, MoveBuffer, MoveCode
 from ..search.types import WorkerRef
-
-LONGEST_PROOF = MAX_PLY // 2  # in moves
-VERDICT_SLOTS = 1 << 21  # of 8 bytes
-
-# Both sides first try the moves that leave the other the fewest. These count against that number.
-ATTACK_KILLER_MOVES = 30
-ATTACK_FLIGHT_MOVES = 2  # for each square that the king is left
-DEFENCE_KILLER_MOVES = 8
-DEFENCE_FLIGHT_MOVES = 3
+from .constants import LONGEST_PROOF, VERDICT_SLOTS
 
 
 class Verdict(Struct):

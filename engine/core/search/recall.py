@@ -6,14 +6,14 @@ if not cython.compiled:
     from ..endings.knowledge import is_fortress
     from ..endings.small import is_small, small_distance
     from ..rules.types import BoardRef
-    from .types import RECALLED_PROBES, WorkerRef
+    from .types import RECALLED_PROBES, Probe, WorkerRef
 
 
 @cython.cfunc
 @cython.nogil
 def recalled_distance(worker: WorkerRef, board: BoardRef) -> cython.int:
     """`small_distance`, from the worker's last probes if it is among them."""
-    probe = cython.address(worker.probes[board.key & (RECALLED_PROBES - 1)])
+    probe: cython.pointer[Probe] = cython.address(worker.probes[board.key & (RECALLED_PROBES - 1)])
     if probe.key != board.key:
         probe.key, probe.distance = board.key, small_distance(worker.small_tables, board)
     return probe.distance
