@@ -38,6 +38,7 @@ class SquareIterator:
         return square
 
 
+@cython.freelist(8)
 @cython.cclass
 class SquareSet:
     """A set of squares, from a bitboard or from squares. It equals its bitboard, and iterates from a1 to h8.
