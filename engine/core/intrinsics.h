@@ -13,6 +13,11 @@
 #define NOGDI
 #define NOUSER
 #include <windows.h>
+/* Relics that expand to nothing, and would erase a field of the same name. */
+#undef near
+#undef far
+#undef pascal
+#undef cdecl
 #else
 #include <signal.h>
 #include <sys/mman.h>
