@@ -58,7 +58,7 @@ def play(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> FrameRef:
     frame.move = move
     enter_ply(cython.address(worker.evaluator), child.ply, cython.address(child.board), move)
     worker.keys[FIFTY_MOVES + child.ply] = child.board.key
-    worker.nodes += 1
+    worker.nodes += not worker.stopped  # a move or two may still be made on the way out
     if worker.nodes >= worker.next_poll:
         poll_limits(worker)
     return child

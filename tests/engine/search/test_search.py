@@ -76,6 +76,11 @@ def test_a_node_limit_is_kept_and_clearing_makes_searches_repeat():
     assert (first.moves, first.score, first.nodes) == (again.moves, again.score, 30_000)
 
 
+def test_every_node_limit_is_exact():
+    engine, position, limits = Engine(), Position(KIWIPETE), range(3000, 6000, 10)
+    assert [engine.search(position, Limits(nodes=limit)).nodes for limit in limits] == list(limits)
+
+
 def test_several_lines_differ_and_come_best_first():
     lines = Engine().best_lines(Position(TRICKY[2]), Limits(depth=6), 100)
     assert len({line.move for line in lines}) == 14 and [line.rank for line in lines] == list(range(1, 15))
