@@ -23,15 +23,15 @@ class Handicap(NamedTuple):
 LEVELS = {
     400: Handicap(30, 355, 1260),
     600: Handicap(39, 238, 900),
-    800: Handicap(50, 170, 685),
+    800: Handicap(53, 160, 655),
     1000: Handicap(66, 121, 535),
     1200: Handicap(102, 77, 410),
     1400: Handicap(180, 46, 315),
-    1600: Handicap(255, 36, 272),
-    1800: Handicap(370, 29, 231),
-    2000: Handicap(560, 22, 192),
-    2200: Handicap(850, 16, 158),
-    2500: Handicap(1550, 10, 112),
+    1600: Handicap(290, 33, 256),
+    1800: Handicap(485, 24, 205),
+    2000: Handicap(815, 17, 161),
+    2200: Handicap(1400, 11, 120),
+    2500: Handicap(3400, 4, 60),
 }
 MIN_ELO, MAX_ELO = min(LEVELS), max(LEVELS)
 
