@@ -1,4 +1,4 @@
-"""Goes over a game: a quick look at every position, then a longer one around each doubtful move."""
+"""Goes over a game: a quick look at every position, then longer ones for mates and doubtful moves."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -17,10 +17,8 @@ from coachwhip.engine.runtime.stop import Stop
 from coachwhip.engine.search.limits import Limits
 from coachwhip.engine.search.line import Line
 
-# Each pass's share of the budget, and the most of it for one position. The third is for doubts that the
-# second has raised.
-PASSES = ((0.4, 0.02), (0.5, 0.08), (0.1, 0.04))
 DOUBTFUL_LOSSES = (4.0, 30.0)  # percent of a point; a larger one is beyond doubt
+MATING_LEAD = 500  # centipawns; from here on a quick look often misses a mate
 
 
 def _positions(game: Game) -> list[Position]:
@@ -30,6 +28,14 @@ def _positions(game: Game) -> list[Position]:
         walker.push(move)
         positions.append(walker.copy(stack=min(walker.halfmove_clock, FIFTY_MOVES) + 1))
     return positions
+
+
+def _every(lines: Sequence[Line], known: Sequence[bool]) -> set[int]:
+    return set(range(len(lines)))
+
+
+def _lopsided(lines: Sequence[Line], known: Sequence[bool]) -> set[int]:
+    return {at for at, line in enumerate(lines) if line.mate is None and abs(line.score) >= MATING_LEAD}
 
 
 def _doubtful(lines: Sequence[Line], known: Sequence[bool]) -> set[int]:
@@ -43,6 +49,11 @@ def _doubtful(lines: Sequence[Line], known: Sequence[bool]) -> set[int]:
     return found
 
 
+# What each pass looks at, its share of the budget, and the most of that for one position. The last is for
+# doubts that the one before has raised.
+PASSES = ((_every, 0.25, 0.012), (_lopsided, 0.3, 0.04), (_doubtful, 0.4, 0.06), (_doubtful, 0.05, 0.03))
+
+
 def _search(
     positions: Sequence[Position], known: Sequence[bool], analyst: Analyst, report: Callable[[float], object]
 ) -> list[Line]:
@@ -50,14 +61,14 @@ def _search(
     lines, last = [Line((), 0)] * len(positions), positions[-1]
     drawn = last.is_repetition() or last.is_fifty_moves() or last.is_insufficient_material()
     settled = {len(known)} if drawn else set()
-    passes, done = ((1.0, 1.0),) if analyst.limits else PASSES, 0.0
-    for number, (share, most) in enumerate(passes):
-        wanted = (_doubtful(lines, known) if number else set(range(len(positions)))) - settled
+    passes, done = ((_every, 1.0, 1.0),) if analyst.limits else PASSES, 0.0
+    for choose, share, most in passes:
+        wanted = choose(lines, known) - settled
         for at in sorted(wanted, reverse=True):
             lines[at] = analyst.lines(positions[at], min(share / len(wanted), most))[0]
             done += share / len(wanted)
             report(min(done, 1.0))
-        settled |= wanted if number else set()
+        settled |= wanted if choose is _doubtful else set()
     return lines
 
 

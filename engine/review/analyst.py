@@ -9,7 +9,7 @@ from coachwhip.engine.search.limits import Limits
 from coachwhip.engine.search.line import Line
 
 # Our own engine is given nodes, so that a review is always the same. Another's nodes may be of any size.
-GAME_NODES = 6_000_000
+GAME_NODES = 7_500_000
 GAME_SECONDS = 3.0
 LEAST_SHARE = 0.001  # of the budget, so a game of many hundreds of plies goes over it
 WHOLE_LINE = 12  # plies

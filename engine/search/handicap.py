@@ -28,10 +28,10 @@ LEVELS = {
     1200: Handicap(102, 77, 410),
     1400: Handicap(180, 46, 315),
     1600: Handicap(290, 33, 256),
-    1800: Handicap(485, 24, 205),
-    2000: Handicap(815, 17, 161),
-    2200: Handicap(1400, 11, 120),
-    2500: Handicap(3400, 4, 60),
+    1800: Handicap(500, 23, 201),
+    2000: Handicap(780, 17, 165),
+    2200: Handicap(1280, 12, 126),
+    2500: Handicap(2550, 6, 78),
 }
 MIN_ELO, MAX_ELO = min(LEVELS), max(LEVELS)
 
