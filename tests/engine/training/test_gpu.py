@@ -41,6 +41,10 @@ def one_step(descent, shape, samples):
     for name, part in shape.parts.items():  # no two zones or buckets alike
         spread = 0.5 if name == "last" else 0.05
         state[part.span] = type(state)("f", [rng.gauss(0, spread) for _ in state[part.span]])
+    # On this grid the first layer's sums are exact, so no rounding decides on which side of a clip they fall.
+    state[:size] = type(state)("f", [round(weight * 1024) / 1024 for weight in state[:size]])
+    biases = shape.parts["biases"].span
+    state[biases] = type(state)("f", [bias + 1 / 2048 for bias in state[biases]])
     families = descent.use(samples)[::-1]
     state[2 * size :] = type(state)("f", [1e-4]) * size
     descent.restore(state)
