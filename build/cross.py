@@ -9,7 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from extensions import OUTPUT, PORTABLE_ONLY, compiler_flags
+from extensions import BUILDS, OUTPUT, builds_of, compiler_flags
 from units import CORE, unit_names, write_c
 
 COMPILER = "x86_64-w64-mingw32-gcc-posix"
@@ -25,7 +25,7 @@ def main(python: Path, tree: Path) -> None:
     commands = []
     for unit in unit_names():
         source = write_c(unit, OUTPUT)
-        for build in ["portable"] if unit == PORTABLE_ONLY else ["v3", "portable"]:
+        for build in builds_of(unit, BUILDS):
             target = tree / "coachwhip" / "engine" / "core" / build / f"{unit}.pyd"
             files = [f"-I{CORE}", f"-I{python / 'include'}", source, python / "python311.dll", "-o", target]
             commands.append([COMPILER, *WINDOWS_FLAGS, *compiler_flags(build), *map(str, files)])

@@ -7,6 +7,7 @@ Moves = Span[MoveCode]                    a pointer to many
 Table = Annotated[list[list[Key]], 2, 64] an array
 class Board(Struct): ...                  a struct
 def popcount(bits: Bitboard) -> int: ...  a function of the header named like the module
+class IntVector: ...                      a type of that header
 """
 
 import ast
@@ -51,6 +52,8 @@ def _lines(module: ast.Module, header: str, variables: Container[str]) -> Iterat
                 yield f"cdef enum:\n    {name} = {ast.unparse(value)}"
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 yield f"ctypedef {_declare(value, name)}"
+            case ast.ClassDef(name=name, bases=[]):
+                yield f'cdef extern from "{header}":\n    ctypedef struct {name}:\n        pass'
             case ast.ClassDef(name=name, body=body):
                 yield f"cdef struct {name}:"
                 for field in body:

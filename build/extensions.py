@@ -1,6 +1,6 @@
 """Compiles each unit of the core once for each build.
 
-COACHWHIP_BUILDS=v3 (or portable) compiles one build alone, which halves the wait while developing.
+COACHWHIP_BUILDS=avx512 (or v3, or portable) compiles one build alone, for a shorter wait while developing.
 COACHWHIP_SANITIZE=1 adds bounds checks, AddressSanitizer and UndefinedBehaviorSanitizer.
 COACHWHIP_TUNE=1 makes the search's tunables variables, for tune.py.
 """
@@ -16,21 +16,36 @@ from units import CORE, unit_names, write_c
 
 OUTPUT = Path(".cache/core")
 PORTABLE_ONLY = "processor"  # the unit that decides between the builds
+WIDE_UNITS = ("chess", "trainer")  # those that gain from AVX-512, whose build takes the others from v3
+BUILDS = ["avx512", "v3", "portable"]
 
 # Spelled out because -march=x86-64-v3 needs GCC 11 or clang 12.
 V3_FLAGS = ["-mavx2", "-mbmi", "-mbmi2", "-mfma", "-mlzcnt", "-mpopcnt"]
+AVX512_FLAGS = [f"-mavx512{part}" for part in ("f", "bw", "dq", "vl", "vnni", "vbmi2")]
+GCC_FLAGS = {"avx512": [*V3_FLAGS, *AVX512_FLAGS], "v3": V3_FLAGS, "portable": []}
+MSVC_FLAGS = {"avx512": ["/arch:AVX512"], "v3": ["/arch:AVX2"], "portable": []}
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
 
-def builds_of(unit: str) -> list[str]:
-    if unit == PORTABLE_ONLY or not sysconfig.get_platform().endswith(("x86_64", "amd64")):
+def builds_of(unit: str, builds: list[str]) -> list[str]:
+    """Those of the unit that it takes to run `builds`."""
+    if unit == PORTABLE_ONLY:
         return ["portable"]
-    return os.environ.get("COACHWHIP_BUILDS", "v3,portable").split(",")
+    return sorted({"v3" if build == "avx512" and unit not in WIDE_UNITS else build for build in builds})
+
+
+def wanted_builds() -> list[str]:
+    if not sysconfig.get_platform().endswith(("x86_64", "amd64")):
+        return ["portable"]
+    builds = os.environ.get("COACHWHIP_BUILDS", ",".join(BUILDS)).split(",")
+    if not set(builds) <= set(BUILDS):
+        raise SystemExit(f"COACHWHIP_BUILDS may name only {', '.join(BUILDS)}.")
+    return builds
 
 
 def compiler_flags(build: str, *, msvc: bool = False) -> list[str]:
     if msvc:
-        return ["/O2", "/arch:AVX2"] if build == "v3" else ["/O2"]
+        return ["/O2", *MSVC_FLAGS[build]]
     flags = [
         "-O3",
         "-g0",
@@ -40,7 +55,7 @@ def compiler_flags(build: str, *, msvc: bool = False) -> list[str]:
         "-fno-stack-protector",
         "-w",
     ]
-    return flags + V3_FLAGS if build == "v3" else flags
+    return flags + GCC_FLAGS[build]
 
 
 def extensions() -> list[Extension]:
@@ -49,7 +64,7 @@ def extensions() -> list[Extension]:
     return [
         Extension(f"coachwhip.engine.core.{build}.{unit}", sources=[], include_dirs=[str(CORE)])
         for unit in unit_names()
-        for build in builds_of(unit)
+        for build in builds_of(unit, wanted_builds())
     ]
 
 

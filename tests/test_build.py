@@ -24,9 +24,11 @@ def test_each_build_names_itself_and_searches_the_pinned_nodes(build):
 
 
 @pytest.mark.parametrize("build", sorted(set(runnable_builds()) - {BUILD}))
-def test_the_other_build_passes_the_tests_of_the_rules(build):
+def test_the_other_builds_pass_the_tests_of_the_rules_and_the_network(build):
     tests = [
         "tests/engine/rules/test_position.py",
+        "tests/engine/search/test_network.py",
+        "tests/engine/training/test_training.py::test_the_engine_agrees_with_the_trainer",
         "tests/perft/test_counts.py",
         "tests/engine/puzzles/test_puzzles.py",
     ]

@@ -30,14 +30,21 @@ def chosen_build(folder, *left_out, forced=""):
 
 @pytest.mark.parametrize("build", runnable_builds())
 def test_the_only_build_that_exists_is_chosen(build, tmp_path):
-    other = "v3" if build == "portable" else "portable"
-    assert chosen_build(tmp_path / "free", f"{other}/chess.*") == build
-    assert f"only {build} can run" in chosen_build(tmp_path / "forced", f"{other}/chess.*", forced=other)
+    others = [other for other in extensions.BUILDS if other != build]
+    left_out = [f"{other}/chess.*" for other in others]
+    assert chosen_build(tmp_path / "free", *left_out) == build
+    assert f"only {build} can run" in chosen_build(tmp_path / "forced", *left_out, forced=others[0])
+
+
+def test_avx512_takes_from_v3_the_units_that_it_lacks():
+    assert extensions.builds_of("chess", ["avx512"]) == ["avx512"]
+    assert extensions.builds_of("puzzler", ["avx512"]) == ["v3"]
+    assert extensions.builds_of("puzzler", extensions.BUILDS) == ["portable", "v3"]
 
 
 @pytest.mark.parametrize("unit", ["chess", "processor"])
 def test_a_core_that_is_not_compiled_says_so(unit, tmp_path):
-    assert "the core is not compiled" in chosen_build(tmp_path, f"v3/{unit}.*", f"portable/{unit}.*")
+    assert "the core is not compiled" in chosen_build(tmp_path, f"*/{unit}.*")
 
 
 def test_a_32_bit_python_is_refused_in_words(monkeypatch):
@@ -59,5 +66,5 @@ def test_under_msvc_no_two_builds_share_an_import_library(tmp_path, monkeypatch)
         (Path(it.sources[0]).parent, it.name.split(".")[-1])
     )
     command.build_extensions()
-    assert len(set(libraries)) == 2 * len(units.unit_names()) - 1
+    assert len(set(libraries)) == 2 * len(units.unit_names()) - 1 + len(extensions.WIDE_UNITS)
     command.compiler.initialize.assert_called_once()

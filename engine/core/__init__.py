@@ -25,8 +25,8 @@ def runnable_builds() -> list[str]:
     """The builds that this install has and that this processor can run, the fastest first."""
     if not _is_compiled("portable", "processor"):
         return []
-    fast = import_module(f"{__name__}.portable.processor").runs_v3()
-    return [build for build in (["v3", "portable"] if fast else ["portable"]) if _is_compiled(build, "chess")]
+    supported = import_module(f"{__name__}.portable.processor").supported_builds()
+    return [build for build in supported if _is_compiled(build, "chess")]
 
 
 def _choose_build() -> str:
@@ -44,4 +44,5 @@ BUILD = _choose_build()
 
 def load_unit(facade: str) -> ModuleType:
     unit = facade.rpartition(".")[2]
-    return import_module(f"{__name__}.{'portable' if unit == 'processor' else BUILD}.{unit}")
+    build = "v3" if BUILD == "avx512" and not _is_compiled(BUILD, unit) else BUILD
+    return import_module(f"{__name__}.{'portable' if unit == 'processor' else build}.{unit}")

@@ -3,8 +3,9 @@
 import cython
 
 if not cython.compiled:
-    from .intrinsics import cpu_has_v3
+    from .intrinsics import cpu_vector_level
 
 
-def runs_v3() -> bool:
-    return cpu_has_v3() != 0
+def supported_builds() -> list[str]:
+    """The fastest first."""
+    return ["avx512", "v3", "portable"][2 - cpu_vector_level() :]

@@ -54,11 +54,13 @@ static CYTHON_INLINE int lowest_bit(uint64_t bits) { unsigned long at; _BitScanF
 static CYTHON_INLINE int highest_bit(uint64_t bits) { unsigned long at; _BitScanReverse64(&at, bits); return (int)at; }
 #define multiply_high(a, b) __umulh(a, b)
 #define prefetch(address) PreFetchCacheLine(PF_TEMPORAL_LEVEL_1, address)
+#define prefetch_far(address) prefetch(address)
 #else
 #define lowest_bit(bits) __builtin_ctzll(bits)
 #define highest_bit(bits) (63 - __builtin_clzll(bits))
 #define multiply_high(a, b) ((uint64_t)((unsigned __int128)(a) * (b) >> 64))
 #define prefetch(address) __builtin_prefetch(address)
+#define prefetch_far(address) __builtin_prefetch(address, 0, 2) /* only as far as the second cache */
 #endif
 
 #define is_raised(flag) (*(volatile unsigned char *)(flag))
@@ -162,7 +164,8 @@ static inline void unmap_file(void *view, size_t size) {
 #endif
 }
 
-static inline int cpu_has_v3(void) {
+/* 1 for x86-64-v3, 2 if there is AVX-512 with VNNI and VBMI2 as well, else 0. */
+static inline int cpu_vector_level(void) {
 #if defined(__x86_64__) || defined(_M_X64)
     unsigned basic[4], extended[4], amd[4], saved;
 #ifdef _MSC_VER
@@ -181,7 +184,10 @@ static inline int cpu_has_v3(void) {
 #else
     __asm__ volatile("xgetbv" : "=a"(saved) : "c"(0) : "edx");
 #endif
-    return (saved & 6) == 6; /* the system saves the wide registers */
+    const unsigned f_dq_bw_vl = 1u << 16 | 1u << 17 | 1u << 30 | 1u << 31, vbmi2_vnni = 1u << 6 | 1u << 11;
+    const unsigned registers_of_avx = 0x06, registers_of_avx512 = 0xE0; /* which the system must save */
+    if (~saved & registers_of_avx) return 0;
+    return ~extended[1] & f_dq_bw_vl || ~extended[2] & vbmi2_vnni || ~saved & registers_of_avx512 ? 1 : 2;
 #else
     return 0;
 #endif

@@ -1,8 +1,10 @@
 """The network's file.
 
 Little-endian: the magic `CWNN`, then as 32-bit numbers the format version, the hidden layer's size and the
-CRC-32 of the rest. In format 3 the rest begins with the shape's name, in 64 bytes. Formats 1 and 2 are
+CRC-32 of the rest. From format 3 on the rest begins with the shape's name, in 64 bytes. Formats 1 and 2 are
 shallow, with one king zone and with eight. Then come 16-bit weights, laid out as shape.py says.
+
+Format 4 is laid out as 3 is, but is scored coarsely: the layer after the products is rounded to bytes.
 """
 
 import struct
@@ -16,7 +18,8 @@ from coachwhip.engine.search.shape import ZONE_MAPS, Shape
 
 BUILT_IN = Path(__file__).with_name("coachwhip.nnue")
 MAGIC = b"CWNN"
-FORMAT = 3
+FORMAT = 4
+FIRST_COARSE_FORMAT = 4
 ZONES_BY_FORMAT = {1: 1, 2: 8}
 NAME_SIZE = 64
 _HEADER = struct.Struct("<4sIII")
@@ -31,7 +34,7 @@ def pack_network(shape: Shape, weights: bytes) -> bytes:
     return _HEADER.pack(MAGIC, FORMAT, shape.width, zlib.crc32(rest)) + rest
 
 
-def read_weights(path: str | Path) -> tuple[Shape, bytes]:
+def _read(path: str | Path) -> tuple[Shape, bytes, int]:
     with open(path, "rb") as file:
         header = file.read(_HEADER.size)
         if len(header) < _HEADER.size or not header.startswith(MAGIC):
@@ -39,7 +42,7 @@ def read_weights(path: str | Path) -> tuple[Shape, bytes]:
         _, version, width, checksum = _HEADER.unpack(header)
         if not 1 <= version <= FORMAT or width % WIDTH_STEP or not 0 < width <= MAX_WIDTH:
             raise ValueError(f"{path} (format {version}, {width} hidden units) needs a newer Coachwhip")
-        if version == FORMAT:
+        if version not in ZONES_BY_FORMAT:
             name = file.read(NAME_SIZE)
             known = (Shape(width, zones, deep) for zones in ZONE_MAPS for deep in (False, True))
             shape = next((shape for shape in known if _name(shape) == name), None)
@@ -51,11 +54,16 @@ def read_weights(path: str | Path) -> tuple[Shape, bytes]:
         weights = file.read(2 * shape.size + 1)
     if len(weights) != 2 * shape.size or zlib.crc32(weights, zlib.crc32(name)) != checksum:
         raise ValueError(f"{path} is damaged: its checksum is wrong")
-    return shape, weights
+    return shape, weights, version
+
+
+def read_weights(path: str | Path) -> tuple[Shape, bytes]:
+    return _read(path)[:2]
 
 
 def read_network(path: str | Path) -> Network:
-    return Network(*read_weights(path))
+    shape, weights, version = _read(path)
+    return Network(shape, weights, coarse=version >= FIRST_COARSE_FORMAT)
 
 
 @cache

@@ -8,14 +8,14 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import expf, lowest_bit, memcpy, memset, popcount
-    from ..nnue.inputs import bucket_of, in_vectors, input_of, view_of
+    from ..nnue.inputs import bucket_of, input_of, view_of
     from ..nnue.shape import TEACHER_SCALE
     from ..rules.constants import KING, PIECE_SLOTS, WHITE
     from ..samples.types import SAMPLE_MEN, SampleRef, Samples
-    from .constants import KINSHIP_PERCENT
-    from .layers import backward_to_products, backward_to_sums, credit_first_layer, forward_from_sums
-    from .types import NO_BASE, Cells, FitRef, Floats, MemberRef, Ranks, SideRef
-    from .vectors import add_row, nth_row
+    from .constants import KINSHIP_PERCENT, MAX_FAMILY
+    from .layers import backward_to_products, backward_to_sums, forward_from_sums, forward_later_layers
+    from .types import NO_BASE, ROWS_AHEAD, Cells, FitRef, Floats, MemberRef, Order, Ranks, SideRef
+    from .vectors import add_and_send_for, add_row, nth_row
 
 
 @cython.cfunc
@@ -40,6 +40,7 @@ def unpack(sample: SampleRef, member: MemberRef) -> cython.void:
             member.kings[piece & 1] = lowest_bit(rest)
         rest &= rest - 1
     member.turn, member.bucket = sample.turn & 1, bucket_of(popcount(sample.occupied))
+    member.score = sample.score
 
 
 @cython.cfunc
@@ -58,32 +59,37 @@ def differing_squares(board: Cells, other: Cells) -> cython.ulonglong:
 
 @cython.cfunc
 @cython.nogil
-def list_inputs(side: SideRef, color: cython.int, view: cython.int, board: Cells, base: Cells) -> cython.void:
-    """What makes `board` out of `base`."""
-    rest = differing_squares(board, base)
-    count: cython.int = 0
+def list_changes(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
+    side: SideRef = cython.address(member.sides[color])
+    base = cython.cast(Cells, fit.empty_board)
+    if side.base != NO_BASE:
+        base = fit.members[side.base].board
+    rest = differing_squares(member.board, base)
+    end: cython.int = fit.change_count
+    side.first = end
     while rest:
         square = lowest_bit(rest)
         rest &= rest - 1
-        side.inputs[count] = input_of(color, view, board[square], square)
-        count += board[square] != 0
-        side.inputs[count] = ~input_of(color, view, base[square], square)
-        count += base[square] != 0
-    side.input_count = count
+        fit.changes[end] = input_of(color, side.view, max(member.board[square], 2), square)
+        end += member.board[square] != 0
+        fit.changes[end] = ~input_of(color, side.view, max(base[square], 2), square)
+        end += base[square] != 0
+    side.end = fit.change_count = end
+    side.has_gradient = False
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def row_for(fit: FitRef, rows: Floats, number: cython.int) -> Floats:
-    return nth_row(rows, max(number, ~number), fit.shape.width)
+def row_for(fit: FitRef, rows: Floats, change: cython.int) -> Floats:
+    return nth_row(rows, max(fit.changes[change], ~fit.changes[change]), fit.shape.width)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def sign_of(number: cython.int) -> cython.float:
-    return 1 if number >= 0 else -1
+def sign_of(fit: FitRef, change: cython.int) -> cython.float:
+    return 1 - 2 * (fit.changes[change] < 0)
 
 
 @cython.cfunc
@@ -109,25 +115,14 @@ def find_bases(fit: FitRef, index: cython.int) -> cython.void:
 @cython.nogil
 def add_up(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
     side: SideRef = cython.address(member.sides[color])
-    width = fit.shape.width
-    start, board = fit.weights.biases, cython.cast(Cells, fit.empty_board)
-    if side.base != NO_BASE:
-        start, board = fit.members[side.base].sides[color].sums, fit.members[side.base].board
-    list_inputs(side, color, side.view, member.board, board)
-    if side.input_count & 1 or not side.input_count:
+    start = fit.weights.biases if side.base == NO_BASE else fit.members[side.base].sides[color].sums
+    rows, width = fit.weights.hidden, fit.shape.width
+    if side.first == side.end:
         memcpy(side.sums, start, 4 * width)
+    for change in range(side.first, side.end):
+        row, later = row_for(fit, rows, change), row_for(fit, rows, change + ROWS_AHEAD)
+        add_and_send_for(side.sums, start, row, sign_of(fit, change), later, width)
         start = side.sums
-    if side.input_count & 1:
-        last = side.inputs[side.input_count - 1]
-        add_row(side.sums, row_for(fit, fit.weights.hidden, last), sign_of(last), width)
-    for index in range(side.input_count // 2):
-        one, other = side.inputs[2 * index], side.inputs[2 * index + 1]
-        row, next_row = row_for(fit, fit.weights.hidden, one), row_for(fit, fit.weights.hidden, other)
-        sign, next_sign = sign_of(one), sign_of(other)
-        for unit in range(in_vectors(width)):
-            side.sums[unit] = start[unit] + sign * row[unit] + next_sign * next_row[unit]
-        start = side.sums
-    memset(side.gradient, 0, 4 * width)
 
 
 @cython.cfunc
@@ -135,29 +130,70 @@ def add_up(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
 def hand_down(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
     """The reverse of `add_up`: passes the gradient of the sums on to what they were made of."""
     side: SideRef = cython.address(member.sides[color])
-    start = fit.gradients.biases
-    if side.base != NO_BASE:
-        start = fit.members[side.base].sides[color].gradient
-    add_row(start, side.gradient, 1, fit.shape.width)
-    for index in range(side.input_count):
-        number = side.inputs[index]
-        add_row(row_for(fit, fit.gradients.hidden, number), side.gradient, sign_of(number), fit.shape.width)
+    if side.base == NO_BASE:
+        add_row(fit.gradients.biases, side.gradient, 1, fit.shape.width)
+    else:
+        base: SideRef = cython.address(fit.members[side.base].sides[color])
+        if base.has_gradient:
+            add_row(base.gradient, side.gradient, 1, fit.shape.width)
+        else:
+            memcpy(base.gradient, side.gradient, 4 * fit.shape.width)
+        base.has_gradient = True
+    rows = fit.gradients.hidden
+    for change in range(side.end - 1, side.first - 1, -1):
+        row, later = row_for(fit, rows, change), row_for(fit, rows, change - ROWS_AHEAD)
+        add_and_send_for(row, row, side.gradient, sign_of(fit, change), later, fit.shape.width)
+
+
+@cython.cfunc
+@cython.nogil
+def unpack_family(fit: FitRef, family: Samples, count: cython.int) -> cython.void:
+    """Those with the most men come first, so that each bucket's members form a run."""
+    order = cython.declare(Order)
+    for index in range(count):
+        order[index] = index - MAX_FAMILY * popcount(family[index].occupied)
+    for index in range(count):
+        place: cython.int = 0
+        for other in range(count):
+            place += order[other] < order[index]
+        unpack(cython.address(family[index]), cython.address(fit.members[place]))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def run_length(fit: FitRef, first: cython.int, count: cython.int) -> cython.int:
+    end = first
+    while end < count and fit.members[end].bucket == fit.members[first].bucket:
+        end += 1
+    return end - first
 
 
 @cython.cfunc
 @cython.nogil
 def forward_family(fit: FitRef, family: Samples, count: cython.int) -> cython.float:
     """Returns the sum of the errors: the expected results that the network gives, less the teacher's."""
-    total: cython.float = 0
+    unpack_family(fit, family, count)
+    fit.change_count = ROWS_AHEAD
     for index in range(count):
-        member: MemberRef = cython.address(fit.members[index])
-        unpack(cython.address(family[index]), member)
         find_bases(fit, index)
         for color in range(2):
+            list_changes(fit, cython.address(fit.members[index]), color)
+    for index in range(count):
+        member: MemberRef = cython.address(fit.members[index])
+        for color in range(2):
             add_up(fit, member, color)
-        fit.last_output = forward_from_sums(fit, member)
-        member.expected = sigmoid(fit.last_output)
-        error = member.expected - sigmoid(cython.cast(cython.float, family[index].score) / TEACHER_SCALE)
+        forward_from_sums(fit, member)
+    first: cython.int = 0
+    while fit.shape.is_deep and first < count:
+        length = run_length(fit, first, count)
+        forward_later_layers(fit, cython.address(fit.members[first]), length)
+        first += length
+    total: cython.float = 0
+    for index in range(count):
+        member = cython.address(fit.members[index])
+        fit.last_output, member.expected = member.output, sigmoid(member.output)
+        error = member.expected - sigmoid(cython.cast(cython.float, member.score) / TEACHER_SCALE)
         member.error = error if member.turn == WHITE else -error
         total += member.error
         fit.loss += error * error
@@ -170,12 +206,17 @@ def forward_family(fit: FitRef, family: Samples, count: cython.int) -> cython.fl
 def backward_family(fit: FitRef, count: cython.int, total_error: cython.float) -> cython.void:
     """Least squares for errors that go together: most of what a family's errors share counts only once."""
     shared: cython.float = total_error * KINSHIP_PERCENT / (100 + (count - 1) * KINSHIP_PERCENT)
-    for index in range(count - 1, -1, -1):
+    for index in range(count):
         member: MemberRef = cython.address(fit.members[index])
         slope: cython.float = 2 * (member.error - shared) * member.expected * (1 - member.expected)
-        backward_to_products(fit, member, slope if member.turn == WHITE else -slope)
-        for color in range(2):
+        member.slope = slope if member.turn == WHITE else -slope
+    first: cython.int = 0
+    while first < count:
+        length = run_length(fit, first, count)
+        backward_to_products(fit, cython.address(fit.members[first]), length)
+        first += length
+    for index in range(count - 1, -1, -1):
+        member = cython.address(fit.members[index])
+        for color in range(1, -1, -1):
             backward_to_sums(fit, member, color)
             hand_down(fit, member, color)
-    if fit.shape.is_deep:
-        credit_first_layer(fit, count)

@@ -9,19 +9,29 @@ import cython
 from ..hints import Span, Struct
 from ..nnue.shape import FIRST_UNITS, MAX_WIDTH, SECOND_UNITS
 from ..nnue.types import Dimensions
-from ..samples.types import Samples
+from ..samples.types import SAMPLE_MEN, Samples
+from ..simd import FloatVector
 from .constants import MAX_FAMILY
 
 PARTS = 9
 NO_BASE = -1
-LANES = 32
+LINE_FLOATS = 16  # in a line of the cache
+ROWS_AHEAD = 3  # weights and gradients are too many for the cache, so they are sent for early
 ADAM_BLOCK = 2048  # weights at a time, so that a step finds them in the cache on its second visit
 
 Floats = Span[cython.float]
 Indices = Span[cython.uint]
 Cells = Span[cython.uchar]
 Ranks = Span[cython.ulonglong]
-Lanes = Annotated[list[cython.float], LANES]
+Tile = Annotated[list[FloatVector], 8]  # a part of a matrix that stays in registers
+Quartet = Annotated[list[cython.float], 4]
+Order = Annotated[list[cython.int], MAX_FAMILY]
+
+
+class Matrix(Struct):
+    values: Floats
+    stride: cython.int  # from row to row
+    step: cython.int  # from column to column
 
 
 class Layers(Struct):
@@ -57,11 +67,12 @@ class Side(Struct):
 
     sums: Annotated[list[cython.float], MAX_WIDTH]
     gradient: Annotated[list[cython.float], MAX_WIDTH]
-    inputs: Annotated[list[cython.int], 130]  # beyond those of its base, ~input for one less
-    input_count: cython.int
+    first: cython.int  # where in the family's changes it differs from its base
+    end: cython.int
     view: cython.int
     base: cython.int  # the member whose sums these start from, or NO_BASE
     distance: cython.int  # about the number of inputs
+    has_gradient: cython.bint  # from a member that starts from it
     padding: Annotated[list[cython.int], 10]
 
 
@@ -73,19 +84,25 @@ class Member(Struct):
 
     sides: Annotated[list[Side], 2]
     products: Annotated[list[cython.float], 2 * MAX_WIDTH]  # the mover's first
+    product_slopes: Annotated[list[cython.float], 2 * MAX_WIDTH]
     first: Annotated[list[cython.float], FIRST_UNITS]  # clipped to -1..1
-    first_units: Annotated[list[cython.float], 2 * FIRST_UNITS]
     first_slopes: Annotated[list[cython.float], FIRST_UNITS]
+    first_units: Annotated[list[cython.float], 2 * FIRST_UNITS]
+    unit_slopes: Annotated[list[cython.float], 2 * FIRST_UNITS]
     second_units: Annotated[list[cython.float], SECOND_UNITS]
+    second_slopes: Annotated[list[cython.float], SECOND_UNITS]
     board: Annotated[list[cython.uchar], 64]
     occupied: cython.ulonglong
     whites: cython.ulonglong
     kings: Annotated[list[cython.int], 2]
     turn: cython.int
     bucket: cython.int
+    score: cython.int
+    output: cython.float  # the logit of the mover's expected result
+    slope: cython.float  # of the loss, by the output
     expected: cython.float  # the network's result
     error: cython.float  # in White's favour
-    padding: Annotated[list[cython.int], 6]
+    padding: Annotated[list[cython.int], 3]
 
 
 MemberRef = cython.pointer[Member]
@@ -93,9 +110,12 @@ MemberRef = cython.pointer[Member]
 
 class Fit(Struct):
     # These come first, to be aligned.
-    members: Annotated[list[Member], MAX_FAMILY]
-    product_gradient: Annotated[list[cython.float], 2 * MAX_WIDTH]
+    members: Annotated[list[Member], MAX_FAMILY + 3]  # matrices are worked on four rows at a time
     empty_board: Annotated[list[cython.uchar], 64]
+
+    # The inputs that each side has beyond its base, or ~input for one that it lacks, with room to look ahead.
+    changes: Annotated[list[cython.int], ROWS_AHEAD + MAX_FAMILY * 2 * 2 * SAMPLE_MEN + ROWS_AHEAD]
+    change_count: cython.int
 
     shape: Dimensions
     weights: Layers  # what each zone or bucket has of its own, plus what they share

@@ -1,18 +1,19 @@
-"""Arithmetic on rows of floats, written so that compilers turn it into vector instructions."""
+"""Arithmetic on rows and matrices of floats."""
 
 import cython
 
 if not cython.compiled:
-    from ..intrinsics import memset
-    from ..nnue.inputs import in_vectors
-    from .types import LANES, Floats, Lanes
+    from ..intrinsics import prefetch_far
+    from ..nnue.shape import WIDTH_STEP
+    from ..simd import float_lanes, load_floats, plus_product, repeated, store_float_totals, store_floats
+    from .types import LINE_FLOATS, Floats, Matrix, Quartet, Tile
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def nth_row(matrix: Floats, index: cython.Py_ssize_t, width: cython.Py_ssize_t) -> Floats:
-    return cython.cast(Floats, cython.address(matrix[index * width]))
+def nth_row(rows: Floats, index: cython.Py_ssize_t, width: cython.Py_ssize_t) -> Floats:
+    return cython.cast(Floats, cython.address(rows[index * width]))
 
 
 @cython.cfunc
@@ -34,26 +35,105 @@ def add_row(target: Floats, row: Floats, factor: cython.float, width: cython.int
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def add_four_rows(
-    target: Floats, rows: Floats, stride: cython.int, factors: Floats, step: cython.int, width: cython.int
+def add_and_send_for(
+    target: Floats, start: Floats, row: Floats, factor: cython.float, later: Floats, width: cython.int
 ) -> cython.void:
-    """The rows lie `stride` apart, and their factors `step`. One pass for four spares three stores."""
-    second, third, fourth = nth_row(rows, 1, stride), nth_row(rows, 2, stride), nth_row(rows, 3, stride)
-    a, b, c, d = factors[0], factors[step], factors[2 * step], factors[3 * step]
-    for unit in range(in_vectors(width)):
-        target[unit] += a * rows[unit] + b * second[unit] + c * third[unit] + d * fourth[unit]
+    """Sets `target` to `start` plus a multiple of `row`, while the row `later` is brought into the cache."""
+    factors = repeated(factor)
+    for block in range(width // WIDTH_STEP):
+        for line in range(WIDTH_STEP // LINE_FLOATS):
+            prefetch_far(nth_row(later, block * WIDTH_STEP + line * LINE_FLOATS, 1))
+        for index in range(WIDTH_STEP // float_lanes()):
+            at = block * WIDTH_STEP + index * float_lanes()
+            total = plus_product(
+                load_floats(nth_row(start, at, 1)), factors, load_floats(nth_row(row, at, 1))
+            )
+            store_floats(nth_row(target, at, 1), total)
 
 
 @cython.cfunc
 @cython.nogil
-def dot(row: Floats, other: Floats, width: cython.int) -> cython.float:
-    """Floats do not associate, so the compiler must be shown the vectors."""
-    lanes = cython.declare(Lanes)
-    memset(lanes, 0, cython.sizeof(Lanes))
-    for block in range(width // LANES):
-        left, right = nth_row(row, block, LANES), nth_row(other, block, LANES)
-        for lane in range(LANES):
-            lanes[lane] += left[lane] * right[lane]
-    for lane in range(8):
-        lanes[lane] = (lanes[lane] + lanes[lane + 8]) + (lanes[lane + 16] + lanes[lane + 24])
-    return ((lanes[0] + lanes[4]) + (lanes[1] + lanes[5])) + ((lanes[2] + lanes[6]) + (lanes[3] + lanes[7]))
+@cython.inline
+def matrix(values: Floats, stride: cython.int) -> Matrix:
+    made = cython.declare(Matrix)
+    made.values, made.stride, made.step = values, stride, 1
+    return made
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def transposed(rows: Matrix) -> Matrix:
+    rows.stride, rows.step = rows.step, rows.stride
+    return rows
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def cell(rows: Matrix, row: cython.Py_ssize_t, column: cython.Py_ssize_t) -> Floats:
+    return nth_row(rows.values, row * rows.stride + column * rows.step, 1)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def dot_products(
+    totals: Matrix, inputs: Matrix, count: cython.int, weights: Matrix, units: cython.int, length: cython.int
+) -> cython.void:
+    """Of each of `count` inputs with each of `units` rows of weights, rounded up to two and to four."""
+    tile = cython.declare(Tile)
+    for unit in range(0, units, 4):
+        for first in range(0, count, 2):
+            for index in range(8):
+                tile[index] = repeated(0)
+            for block in range(length // float_lanes()):
+                column = block * float_lanes()
+                for index in range(8):
+                    one, other = (
+                        cell(inputs, first + index // 4, column),
+                        cell(weights, unit + index % 4, column),
+                    )
+                    tile[index] = plus_product(tile[index], load_floats(one), load_floats(other))
+            for index in range(2):
+                store_float_totals(cell(totals, first + index, unit), cython.address(tile[4 * index]))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def add_product(
+    target: Matrix, count: cython.int, factors: Matrix, rows: Matrix, terms: cython.int, length: cython.int
+) -> cython.void:
+    """Adds `factors` times the first `terms` of `rows` to `count` rows of `target`, rounded up to four."""
+    tile, lanes = cython.declare(Tile), float_lanes()
+    for block in range(length // (2 * lanes)):
+        column = 2 * lanes * block
+        for first in range(0, count, 4):
+            for index in range(8):
+                tile[index] = load_floats(cell(target, first + index // 2, column + index % 2 * lanes))
+            for term in range(terms):
+                for index in range(8):
+                    factor = repeated(cell(factors, first + index // 2, term)[0])
+                    part = load_floats(cell(rows, term, column + index % 2 * lanes))
+                    tile[index] = plus_product(tile[index], factor, part)
+            for index in range(8):
+                store_floats(cell(target, first + index // 2, column + index % 2 * lanes), tile[index])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def dot(row: Floats, other: Floats, length: cython.int) -> cython.float:
+    tile, totals = cython.declare(Tile), cython.declare(Quartet)
+    for index in range(4):
+        tile[index] = repeated(0)
+    for block in range(length // (2 * float_lanes())):
+        for index in range(2):
+            one, two = (
+                nth_row(row, 2 * block + index, float_lanes()),
+                nth_row(other, 2 * block + index, float_lanes()),
+            )
+            tile[index] = plus_product(tile[index], load_floats(one), load_floats(two))
+    store_float_totals(totals, tile)
+    return totals[0] + totals[1]

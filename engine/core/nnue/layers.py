@@ -6,26 +6,46 @@ if not cython.compiled:
     from ..intrinsics import popcount
     from ..rules.board import occupancy
     from ..rules.types import Score
+    from ..simd import (
+        byte_lanes,
+        no_ints,
+        plus_byte_products,
+        plus_short_products,
+        short_lanes,
+        store_int_totals,
+    )
     from .accumulator import sums_for
     from .inputs import bucket_of, in_vectors, nth
     from .shape import (
+        BYTE_SHIFT,
         FIRST_UNITS,
         HIDDEN_ONE,
         LAYER_ONE,
         LAYER_SHIFT,
+        LINE_BYTES,
         OUTPUT_ONE,
         PRODUCT_SHIFT,
         SEARCH_SCALE,
         SECOND_UNITS,
         UNIT_ONE,
     )
-    from .types import DimensionsRef, EvaluatorRef, FirstUnits, LayerSums, Row, Totals, WeightsRef
+    from .types import (
+        ByteRow,
+        DimensionsRef,
+        EvaluatorRef,
+        FirstUnits,
+        FourVectors,
+        LayerSums,
+        Row,
+        Totals,
+        WeightsRef,
+    )
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def activate(sums: Row, weights: Row, products: Row, shape: DimensionsRef) -> cython.int:
+def activate(sums: Row, weights: Row, products: Row, shape: DimensionsRef, coarse: cython.bint) -> cython.int:
     """Multiplies the clipped sums in pairs, and returns what the products add to the output directly.
 
     Multiplying by the weight first keeps to 16 bits, and loses none.
@@ -39,8 +59,12 @@ def activate(sums: Row, weights: Row, products: Row, shape: DimensionsRef) -> cy
         other: cython.short = min(max(partners[unit], low), high)
         weighted: cython.short = one * weights[unit]
         total += weighted * other
-        product: cython.ushort = one * other + (1 << PRODUCT_SHIFT - 1)
-        products[unit] = product >> PRODUCT_SHIFT
+        if coarse:
+            product: cython.ushort = one * other + (1 << PRODUCT_SHIFT + BYTE_SHIFT - 1)
+            cython.cast(ByteRow, products)[unit] = product >> PRODUCT_SHIFT + BYTE_SHIFT
+        else:
+            product = one * other + (1 << PRODUCT_SHIFT - 1)
+            products[unit] = product >> PRODUCT_SHIFT
     return total
 
 
@@ -48,17 +72,48 @@ def activate(sums: Row, weights: Row, products: Row, shape: DimensionsRef) -> cy
 @cython.nogil
 @cython.inline
 def four_dot_products(sums: Totals, products: Row, weights: Row, length: cython.int) -> cython.void:
-    second, third, fourth = nth(weights, 1, length), nth(weights, 2, length), nth(weights, 3, length)
-    a: cython.uint = 0
-    b: cython.uint = 0
-    c: cython.uint = 0
-    d: cython.uint = 0
-    for unit in range(in_vectors(length)):
-        a += products[unit] * weights[unit]
-        b += products[unit] * second[unit]
-        c += products[unit] * third[unit]
-        d += products[unit] * fourth[unit]
-    sums[0], sums[1], sums[2], sums[3] = a, b, c, d
+    four = cython.declare(FourVectors)
+    for row in range(4):
+        four[row] = no_ints()
+    for block in range(length // short_lanes()):
+        factors = nth(products, block, short_lanes())
+        for row in range(4):
+            four[row] = plus_short_products(
+                four[row], factors, nth(nth(weights, row, length), block, short_lanes())
+            )
+    store_int_totals(sums, four)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def four_byte_products(sums: Totals, products: ByteRow, weights: ByteRow, half: cython.int) -> cython.void:
+    four = cython.declare(FourVectors)
+    for row in range(4):
+        four[row] = no_ints()
+    for block in range((half & -LINE_BYTES) // byte_lanes()):
+        at = block * byte_lanes()
+        for row in range(4):
+            own = cython.address(weights[2 * half * row + at])
+            four[row] = plus_byte_products(four[row], cython.address(products[at]), own, half)
+    store_int_totals(sums, four)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def first_layer(sums: Totals, weights: WeightsRef, bucket: cython.int, products: Row) -> cython.void:
+    length, half = weights.shape.width, weights.byte_pairs
+    if weights.first_bytes is cython.NULL:
+        for row in range(0, FIRST_UNITS, 4):
+            rows = nth(weights.first, bucket * FIRST_UNITS + row, length)
+            four_dot_products(cython.address(sums[row]), products, rows, length)
+        return
+    for row in range(0, FIRST_UNITS, 4):
+        own = cython.address(weights.first_bytes[(bucket * FIRST_UNITS + row) * 2 * half])
+        four_byte_products(cython.address(sums[row]), cython.cast(ByteRow, products), own, half)
+    for row in range(FIRST_UNITS):
+        sums[row] *= weights.steps[bucket][row]
 
 
 @cython.cfunc
@@ -66,11 +121,8 @@ def four_dot_products(sums: Totals, products: Row, weights: Row, length: cython.
 @cython.inline
 def later_layers(weights: WeightsRef, bucket: cython.int, products: Row) -> cython.longlong:
     """The first layer's units count twice, clipped and squared. In the result UNIT_ONE * LAYER_ONE is 1."""
-    length = weights.shape.width
     sums, units = cython.declare(LayerSums), cython.declare(FirstUnits)
-    for row in range(0, FIRST_UNITS, 4):
-        rows = nth(weights.first, bucket * FIRST_UNITS + row, length)
-        four_dot_products(cython.address(sums[row]), products, rows, length)
+    first_layer(sums, weights, bucket, products)
     biases = nth(weights.first_biases, bucket, FIRST_UNITS)
     for unit in range(FIRST_UNITS):
         value: cython.int = max(-UNIT_ONE, min((sums[unit] >> LAYER_SHIFT) + biases[unit], UNIT_ONE))
@@ -97,7 +149,12 @@ def network_score(evaluator: EvaluatorRef, ply: cython.int) -> Score:
             sums_for(evaluator, ply, board.turn ^ side),
             nth(weights.output, 2 * bucket + side, shape.pairs),
         )
-        total += activate(sums, output, nth(evaluator.products, side, shape.partner), shape)
+        if weights.first_bytes:
+            total += activate(
+                sums, output, nth(evaluator.products, side, weights.byte_pairs // 2), shape, True
+            )
+        else:
+            total += activate(sums, output, nth(evaluator.products, side, shape.partner), shape, False)
     total = total // HIDDEN_ONE + weights.output_biases[bucket]
     if shape.is_deep:
         total += (

@@ -18,6 +18,9 @@ PRODUCT_SHIFT = 5
 UNIT_ONE = 2032  # the activations of the later layers: HIDDEN_ONE squared, shifted
 LAYER_SHIFT = 9
 LAYER_ONE = 512  # their weights
+BYTE_SHIFT = 4  # a coarse network's products lose this many more bits, to fit seven
+MOST_BYTE_SUM = 258  # of four weights with one sign: 127 times that fits 16 bits
+LINE_BYTES = 64
 
 # The output is the logit of the expected result. One logit is this many of the teacher's centipawns,
 # and this many of the search's units.

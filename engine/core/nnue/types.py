@@ -9,12 +9,15 @@ import cython
 from ..hints import Span, Struct
 from ..rules.constants import MAX_PLY
 from ..rules.types import Bitboard, BoardRef, MoveCode
-from .shape import FIRST_UNITS, MAX_WIDTH, MAX_ZONES, SECOND_UNITS
+from ..simd import IntVector
+from .shape import FIRST_UNITS, MAX_WIDTH, MAX_ZONES, OUTPUT_BUCKETS, SECOND_UNITS
 
 Row = Span[cython.short]
+ByteRow = Span[cython.schar]
 Totals = Span[cython.int]
 Products = Annotated[list[cython.short], MAX_WIDTH]
 FirstUnits = Annotated[list[cython.short], 2 * FIRST_UNITS]
+FourVectors = Annotated[list[IntVector], 4]
 LayerSums = Annotated[list[cython.int], SECOND_UNITS]
 
 
@@ -42,6 +45,11 @@ class Weights(Struct):
     first_biases: Row
     second_biases: Row
     output_biases: Row
+
+    # A coarse network's `first` as bytes, each row in a step of its own. NULL for any other.
+    first_bytes: ByteRow
+    byte_pairs: cython.int  # each side's half of a row, filled up to whole vectors
+    steps: Annotated[list[list[cython.int]], OUTPUT_BUCKETS, FIRST_UNITS]  # in 1 / 2**BYTE_SHIFT
 
 
 WeightsRef = cython.pointer[Weights]

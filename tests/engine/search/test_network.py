@@ -1,13 +1,16 @@
 import random
+import statistics
+from array import array
 
 import chess
 import pytest
 from support import KINGS_IN_EVERY_ZONE, STORED, random_boards
 
 from coachwhip.engine import Engine, Move, Position
-from coachwhip.engine.core.chess import HashTable, Searcher
-from coachwhip.engine.search.network import built_in_network, read_network
+from coachwhip.engine.core.chess import HashTable, Network, Searcher
+from coachwhip.engine.search.network import BUILT_IN, built_in_network, read_network, read_weights
 from coachwhip.engine.search.scale import win_draw_loss
+from coachwhip.engine.search.shape import Shape
 
 
 @pytest.mark.parametrize("chess960", [False, True])
@@ -43,7 +46,7 @@ def test_the_evaluation_ignores_colour_and_wing_and_knows_a_queen():
     [
         (lambda data: data[:-1], "damaged"),
         (lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], "checksum"),
-        (lambda data: data[:4] + b"\4" + data[5:], "newer"),
+        (lambda data: data[:4] + b"\5" + data[5:], "newer"),
         (lambda data: data.replace(b"x768", b"x912", 1), "its shape needs a newer Coachwhip: '1x912"),
         (lambda data: b"", "not a Coachwhip network"),
     ],
@@ -65,7 +68,33 @@ def test_a_network_of_format_1_has_the_same_weights_in_every_zone():
     assert [searcher.static_score(Position(fen)) for fen in KINGS_IN_EVERY_ZONE] == [52, -24, -7, -28, 6]
 
 
-@pytest.mark.parametrize(("version", "scores"), [(2, [87, 34, 16, 30, 51]), (3, [146, 90, 30, 104, 128])])
+@pytest.mark.parametrize(
+    ("version", "scores"),
+    [(2, [87, 34, 16, 30, 51]), (3, [146, 90, 30, 104, 128]), (4, [146, 90, 30, 104, 128])],
+)
 def test_a_stored_network_scores_as_in_the_release_that_wrote_it(version, scores):
     searcher = Searcher(read_network(STORED / f"format-{version}.nnue"))
     assert [searcher.static_score(Position(fen)) for fen in KINGS_IN_EVERY_ZONE] == scores
+
+
+def test_bytes_score_much_as_the_exact_weights_do():
+    coarse, exact = (Searcher(Network(*read_weights(BUILT_IN), coarse=way)) for way in (True, False))
+    positions = [Position(board.fen()) for board in random_boards(6, 11)]
+    errors = [coarse.static_score(position) - exact.static_score(position) for position in positions]
+    assert abs(statistics.mean(errors)) < 2 and 0 < statistics.median(map(abs, errors)) < 6
+
+
+@pytest.mark.parametrize("width", [64, 192, 512])
+def test_the_largest_products_and_weights_do_not_overflow_in_bytes(width):
+    """The first layer's weights cancel, unless the large ones among them saturate or wrap round."""
+    shape, values = Shape(width, 1, deep=True), array("h")
+    for name, part in shape.parts.items():
+        pattern = {
+            "biases": [2000],
+            "first": [900, 900, -900, 0, -900, 0, 0, 0],
+            "second": [20],
+            "last": [200],
+        }.get(name, [0])
+        values.extend(pattern[index % len(pattern)] for index in range(part.span.stop - part.span.start))
+    coarse, exact = (Searcher(Network(shape, values.tobytes(), coarse=way)) for way in (True, False))
+    assert coarse.static_score(Position()) == exact.static_score(Position())

@@ -182,7 +182,7 @@ def test_stored_samples_of_format_1_are_read_whole():
 def test_a_stored_checkpoint_of_format_3_gives_the_stored_network(tmp_path):
     path = shutil.copy(STORED / "format-3-fit.checkpoint", tmp_path / "checkpoint")
     fit = Fitting([STORED / "format-1.samples"], Recipe(Shape(32, 1, True), 16, 0.01, 0.05, 1), 9, path)
-    assert fit.passes_done == 9 and fit.network() == (STORED / "format-3.nnue").read_bytes()
+    assert fit.passes_done == 9 and fit.network() == (STORED / "format-4.nnue").read_bytes()
 
 
 def test_the_win_model_is_recovered_from_games_that_follow_it():
