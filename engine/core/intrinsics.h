@@ -86,13 +86,26 @@ static inline double monotonic_seconds(void) {
 #endif
 }
 
+/* What is as large as a huge page gets whole ones, since its ends would otherwise be left with small pages. */
+#define HUGE_PAGE ((size_t)2 << 20)
+#define mapped_size(size) ((size) < HUGE_PAGE ? (size) : ((size) + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1))
+
 /* Zeroed, page-aligned memory that costs nothing until it is touched. NULL if there is none. */
 static inline void *map_pages(size_t size) {
 #ifdef _WIN32
     return VirtualAlloc(NULL, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
 #else
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    const size_t slack = size < HUGE_PAGE ? 0 : HUGE_PAGE;
+    if (size > SIZE_MAX / 2) return NULL;
+    size = mapped_size(size);
+    char *pages = mmap(NULL, size + slack, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
     if (pages == MAP_FAILED) return NULL;
+    if (slack) {
+        const size_t skipped = -(uintptr_t)pages % HUGE_PAGE;
+        if (skipped) munmap(pages, skipped);
+        pages += skipped;
+        munmap(pages + size, slack - skipped);
+    }
 #ifdef MADV_HUGEPAGE
     madvise(pages, size, MADV_HUGEPAGE);
 #endif
@@ -105,7 +118,7 @@ static inline void unmap_pages(void *pages, size_t size) {
 #ifdef _WIN32
     VirtualFree(pages, 0, MEM_RELEASE);
 #else
-    munmap(pages, size);
+    munmap(pages, mapped_size(size));
 #endif
 }
 
@@ -160,7 +173,7 @@ static inline void unmap_file(void *view, size_t size) {
 #else
     for (int slot = 0; slot < GUARDED_VIEWS; slot++)
         if (guarded[slot].start == view) guarded[slot].size = 0;
-    unmap_pages(view, size);
+    if (view) munmap(view, size);
 #endif
 }
 
