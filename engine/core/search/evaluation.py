@@ -10,8 +10,8 @@ if not cython.compiled:
     from ..nnue.shape import MAX_NETWORK_SCORE
     from ..rules.constants import FIFTY_MOVES, LEAST_WIN
     from ..rules.types import BoardRef, Score
+    from .correction import correction_for
     from .handicap import misjudgement_of
-    from .history import correction_for
     from .recall import recalled_distance
     from .tunables import FADE_PLIES
     from .types import FrameRef, WorkerRef

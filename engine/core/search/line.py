@@ -11,7 +11,8 @@ if not cython.compiled:
     from ..rules.makemove import TURN_KEY, likely_key_after, make_move, make_null_move
     from ..rules.movegen import has_legal_move
     from ..rules.types import BoardRef, MoveCode, Score
-    from .history import correction_entry, piece_square
+    from .correction import correction_entry
+    from .history import piece_square
     from .recall import is_known_draw
     from .table import bucket_for
     from .tunables import NODES_BETWEEN_POLLS, SIGNAL_POLL_MS
@@ -47,15 +48,15 @@ def play(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> FrameRef:
         prefetch(bucket_for(worker.table, board.key ^ board.en_passant_key ^ TURN_KEY))
         make_null_move(cython.address(child.board), board)
         child.reversible = 0
-        frame.continuation = worker.histories.continuation[0]
+        frame.slot = 0
     else:
         prefetch_rows(cython.address(worker.evaluator), board, move)
         make_move(cython.address(child.board), board, move)
         child.reversible = min(frame.reversible + 1, child.board.halfmove_clock)
-        frame.continuation = worker.histories.continuation[piece_square(board, move)]
+        frame.slot = piece_square(board, move)
     for group in range(CORRECTION_GROUPS):
         prefetch(correction_entry(worker, child, group))
-    frame.move = move
+    frame.move, frame.continuation = move, worker.histories.continuation[frame.slot]
     enter_ply(cython.address(worker.evaluator), child.ply, cython.address(child.board), move)
     worker.keys[FIFTY_MOVES + child.ply] = child.board.key
     worker.nodes += not worker.stopped  # a move or two may still be made on the way out

@@ -18,14 +18,14 @@ if not cython.compiled:
         UPPER_BOUND,
     )
     from ..rules.types import Depth, MoveCode, Score
+    from .correction import correction_for, learn_correction
     from .evaluation import corrected, evaluate, horizon_score
     from .history import (
-        correction_for,
         credit_move,
         history_bonus,
-        learn_correction,
         learn_from_cutoff,
         learn_from_static,
+        plays_quietly,
     )
     from .line import can_repeat, extend_pv, is_drawn, is_proven
     from .table import probe_table, settles, shift_win, store
@@ -34,8 +34,12 @@ if not cython.compiled:
         HINDSIGHT_DEEPER_SWING,
         HINDSIGHT_SHALLOWER_SWING,
         REFUTATION_CUT_NODE_PERCENT,
+        REFUTATION_LATE_MOVES,
+        REFUTATION_LATE_PERCENT,
         REFUTATION_SURPRISE_MARGIN,
         REFUTATION_SURPRISE_PERCENT,
+        SETTLED_MAX_DEPTH,
+        SETTLED_MIN_DEPTH,
         TABLE_CUTOFF_PERCENT,
         TABLE_TRUST_CLOCK,
         TABLEBASE_DEPTH_BONUS,
@@ -173,6 +177,8 @@ def record(node: NodeRef, move: MoveCode, score: Score) -> cython.void:
             extend_pv(node.frame, move)
         if node.frame.ply == 0:
             node.worker.root_score = score
+        elif score < node.beta and not is_proven(score):
+            node.depth -= SETTLED_MIN_DEPTH <= node.depth <= SETTLED_MAX_DEPTH
     elif node.failed_count < REMEMBERED_MOVES:
         node.failed[node.failed_count] = move
         node.failed_count += 1
@@ -208,6 +214,9 @@ def conclude(node: NodeRef) -> Score:
     if node.best >= node.beta and node.best_move != NO_MOVE:
         bound = LOWER_BOUND
         frame.cutoffs += 1
+        if frame.ply and not is_proven(node.best) and not is_proven(node.beta):
+            # The shallower the search, the less of its surplus is believed.
+            node.best = (node.best * node.depth + node.beta) // (node.depth + 1)
         learn_from_cutoff(node)
     elif bound == UPPER_BOUND:
         credit_refutation(node, cython.address(frame[-1]))
@@ -228,5 +237,7 @@ def credit_refutation(node: NodeRef, parent: FrameRef) -> cython.void:
     percent: cython.int = REFUTATION_CUT_NODE_PERCENT if node.cut_node else 0
     if node.frame.static != NO_SCORE and node.best < node.frame.static - REFUTATION_SURPRISE_MARGIN:
         percent += REFUTATION_SURPRISE_PERCENT
-    if percent and parent.move != NO_MOVE and not is_noisy(cython.address(parent.board), parent.move):
+    if parent.move_number > REFUTATION_LATE_MOVES:
+        percent += REFUTATION_LATE_PERCENT
+    if percent and plays_quietly(parent):
         credit_move(node.worker, parent, parent.move, history_bonus(node.depth) * percent // 100)

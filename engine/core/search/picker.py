@@ -3,23 +3,29 @@
 import cython
 
 if not cython.compiled:
-    from ..rules.board import checking_squares, is_noisy, kind_at, origin_of, promotion_of, target_of
-    from ..rules.constants import KING, NO_MOVE, NOISY_MOVES, PAWN, QUEEN, QUIET_MOVES
+    from ..rules.board import promotion_of
+    from ..rules.constants import NO_MOVE, NOISY_MOVES, QUEEN, QUIET_MOVES
     from ..rules.exchange import gain_of, see_at_least
-    from ..rules.movegen import generate, is_legal_code
-    from ..rules.types import BitboardByKind, BoardRef, MoveBuffer, MoveCode
+    from ..rules.movegen import generate
+    from ..rules.types import BoardRef, MoveBuffer, MoveCode
     from .history import noisy_entry, quiet_history
-    from .tunables import CHECK_ORDER_BONUS, GOOD_CAPTURE_HISTORY_DIVISOR, VICTIM_ORDER_WEIGHT
+    from .threats import find_prospects, promise_of
+    from .tunables import (
+        GOOD_CAPTURE_HISTORY_DIVISOR,
+        KILLER_ORDER_BONUS,
+        REPLY_ORDER_BONUS,
+        VICTIM_ORDER_WEIGHT,
+    )
     from .types import (
         BAD_NOISY,
         GOOD_NOISY,
-        KILLER,
         LIST_NOISY,
         LIST_QUIET,
         QUIET,
         TABLE_MOVE,
         FrameRef,
         PickerRef,
+        Prospects,
         WorkerRef,
     )
 
@@ -31,30 +37,44 @@ def start_picking(
     picker: PickerRef, table_move: MoveCode, killer: MoveCode, skip_quiets: cython.bint
 ) -> cython.void:
     picker.stage, picker.skip_quiets = TABLE_MOVE, skip_quiets
-    picker.table_move, picker.killer = table_move, NO_MOVE if killer == table_move else killer
+    picker.table_move, picker.killer = table_move, killer
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def list_moves(picker: PickerRef, worker: WorkerRef, frame: FrameRef, wanted: cython.int) -> cython.void:
-    """Ranks the `wanted` moves. A rank must fit 16 bits, hence the shifts."""
-    board: BoardRef = cython.address(frame.board)
+def list_move(picker: PickerRef, move: MoveCode, rank: cython.int) -> cython.void:
+    """The rank must fit 16 bits."""
+    picker.ranked[picker.end] = rank * 65536 + move
+    picker.end += move != picker.table_move
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def list_noisy(picker: PickerRef, worker: WorkerRef, board: BoardRef) -> cython.void:
     moves = cython.declare(MoveBuffer)
-    end: cython.int = picker.bad_count
-    checks = cython.declare(BitboardByKind)
-    for kind in range(PAWN, KING + 1 if wanted == QUIET_MOVES else PAWN):
-        checks[kind] = checking_squares(board, kind)
-    for index in range(generate(board, wanted, moves)):
+    picker.next = picker.end = picker.bad_count = 0
+    for index in range(generate(board, NOISY_MOVES, moves)):
         move: MoveCode = moves[index]
-        if wanted == QUIET_MOVES:
-            gives_check: cython.int = checks[kind_at(board, origin_of(move))] >> target_of(move) & 1
-            rank = (quiet_history(worker, frame, move) + CHECK_ORDER_BONUS * gives_check) >> 2
-        else:
-            rank = (VICTIM_ORDER_WEIGHT * gain_of(board, move) + noisy_entry(worker, board, move)[0]) >> 1
-        picker.ranked[end] = rank * 65536 + move
-        end += move != picker.table_move and (wanted == NOISY_MOVES or move != picker.killer)
-    picker.next, picker.end = picker.bad_count, end
+        rank: cython.int = VICTIM_ORDER_WEIGHT * gain_of(board, move) + noisy_entry(worker, board, move)[0]
+        list_move(picker, move, rank >> 1)
+
+
+@cython.cfunc
+@cython.nogil
+def list_quiet(picker: PickerRef, worker: WorkerRef, frame: FrameRef) -> cython.void:
+    board: BoardRef = cython.address(frame.board)
+    moves, prospects = cython.declare(MoveBuffer), cython.declare(Prospects)
+    find_prospects(cython.address(prospects), board)
+    reply: MoveCode = worker.histories.reply[frame[-1].slot]
+    picker.next = picker.end = picker.bad_count
+    for index in range(generate(board, QUIET_MOVES, moves)):
+        move: MoveCode = moves[index]
+        rank: cython.int = quiet_history(worker, frame, move)
+        rank += promise_of(cython.address(prospects), board, move)
+        rank += KILLER_ORDER_BONUS * (move == picker.killer) + REPLY_ORDER_BONUS * (move == reply)
+        list_move(picker, move, rank >> 3)
 
 
 @cython.cfunc
@@ -90,8 +110,8 @@ def next_move(picker: PickerRef, worker: WorkerRef, frame: FrameRef) -> MoveCode
         if picker.table_move != NO_MOVE:
             return picker.table_move
     if picker.stage == LIST_NOISY:
-        picker.stage, picker.bad_count = GOOD_NOISY, 0
-        list_moves(picker, worker, frame, NOISY_MOVES)
+        picker.stage = GOOD_NOISY
+        list_noisy(picker, worker, board)
     if picker.stage == GOOD_NOISY:
         while picker.next < picker.end:
             move = take_best(picker)
@@ -99,15 +119,11 @@ def next_move(picker: PickerRef, worker: WorkerRef, frame: FrameRef) -> MoveCode
                 return move
             picker.ranked[picker.bad_count] = move
             picker.bad_count += 1
-        picker.stage = KILLER
-    if picker.stage == KILLER:
-        picker.stage, move = LIST_QUIET, picker.killer
-        if move and not picker.skip_quiets and not is_noisy(board, move) and is_legal_code(board, move):
-            return move
+        picker.stage = LIST_QUIET
     if picker.stage == LIST_QUIET:
         picker.stage = QUIET
         if not picker.skip_quiets:
-            list_moves(picker, worker, frame, QUIET_MOVES)
+            list_quiet(picker, worker, frame)
     if picker.stage == QUIET:
         if picker.next < picker.end and not picker.skip_quiets:
             return take_best(picker)

@@ -32,6 +32,7 @@ if not cython.compiled:
     from .tunables import (
         DEEPER_MARGIN,
         IIR_MIN_DEPTH,
+        IIR_TABLE_SLACK,
         NULL_MOVE_DEPTH_DIVISOR,
         NULL_MOVE_MARGIN,
         NULL_MOVE_MAX_SURPLUS_PLIES,
@@ -44,11 +45,17 @@ if not cython.compiled:
         PROBCUT_MARGIN,
         PROBCUT_MIN_DEPTH,
         PROBCUT_REDUCTION,
+        RAZOR_BASE,
+        RAZOR_MARGIN,
+        RAZOR_MAX_DEPTH,
         REDUCTION_MIN_DEPTH,
         REVERSE_FUTILITY_COMPLEXITY_PERCENT,
         REVERSE_FUTILITY_IMPROVING,
+        REVERSE_FUTILITY_LEVEL,
         REVERSE_FUTILITY_MARGIN,
         REVERSE_FUTILITY_MAX_DEPTH,
+        REVERSE_FUTILITY_MAX_LEAD,
+        REVERSE_FUTILITY_SWING,
         SECOND_LOOK_PERCENT,
         SHALLOWER_MARGIN,
         SINGULAR_MARGIN_SIXTEENTHS,
@@ -89,7 +96,8 @@ def search(
     guess = guessed_cutoff(node) if may_guess(node) else NO_SCORE
     if guess != NO_SCORE:
         return guess
-    if node.tt.move == NO_MOVE and depth >= IIR_MIN_DEPTH and (node.is_pv or cut_node):
+    unguided: cython.bint = node.tt.move == NO_MOVE or node.tt.depth + IIR_TABLE_SLACK < depth
+    if unguided and depth >= IIR_MIN_DEPTH and (node.is_pv or cut_node):
         node.depth -= 1
     return conclude(node) if search_moves(node) else node.best
 
@@ -143,6 +151,7 @@ def search_move(
 ) -> Score:
     """All but the first move must first beat alpha in a null window, late ones also at a reduced depth."""
     worker, child = node.worker, play(node.worker, node.frame, move)
+    node.frame.move_number = node.moves_seen
     score: Score = INFINITE_SCORE
     if node.depth >= REDUCTION_MIN_DEPTH and node.moves_seen > 1 + node.is_pv:
         reduced: Depth = max(1, min(depth - late_move_reduction(node, noisy, history), depth))
@@ -188,8 +197,10 @@ def may_guess(node: NodeRef) -> cython.bint:
 @cython.nogil
 @cython.inline
 def guessed_cutoff(node: NodeRef) -> Score:
-    """A score at or above beta, or NO_SCORE. So is the result of each of the three ways to find one."""
-    score = reverse_futility(node)
+    """A score outside the window, or NO_SCORE. So is the result of each of the four ways to find one."""
+    score = razor(node)
+    if score == NO_SCORE:
+        score = reverse_futility(node)
     if score == NO_SCORE:
         score = null_move(node)
     return probcut(node) if score == NO_SCORE else score
@@ -198,8 +209,22 @@ def guessed_cutoff(node: NodeRef) -> Score:
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def razor(node: NodeRef) -> Score:
+    if node.depth > RAZOR_MAX_DEPTH or node.estimate + RAZOR_BASE + RAZOR_MARGIN * node.depth >= node.alpha:
+        return NO_SCORE
+    score = quiesce(node.worker, node.frame, node.alpha, node.beta, False)
+    return score if score <= node.alpha else NO_SCORE
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def reverse_futility(node: NodeRef) -> Score:
     margin: Score = REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
+    if node.frame[-1].static != NO_SCORE:
+        erred: cython.bint = node.frame.static + node.frame[-1].static > 0
+        margin += -REVERSE_FUTILITY_SWING if erred else REVERSE_FUTILITY_SWING
+    margin = margin * (REVERSE_FUTILITY_LEVEL + min(abs(node.beta), REVERSE_FUTILITY_MAX_LEAD)) // 1024
     margin = max(margin + node.complexity * REVERSE_FUTILITY_COMPLEXITY_PERCENT // 100, 0)
     if node.depth > REVERSE_FUTILITY_MAX_DEPTH or node.estimate - margin < node.beta:
         return NO_SCORE

@@ -16,6 +16,7 @@ if not cython.compiled:
         EASY_CHILDREN_CUTOFFS,
         EXTENSION_REACH,
         FUTILITY_BASE,
+        FUTILITY_HISTORY_DIVISOR,
         FUTILITY_MARGIN,
         FUTILITY_MAX_DEPTH,
         GAIN_PERCENT,
@@ -41,6 +42,7 @@ if not cython.compiled:
         REDUCTION_EASY_CHILDREN,
         REDUCTION_LESS_FOR_CHECK,
         REDUCTION_LESS_FOR_COMPLEXITY,
+        REDUCTION_LESS_FOR_DEEP_ENTRY,
         REDUCTION_LESS_ON_PV,
         REDUCTION_NOISY_TABLE_MOVE,
         REDUCTION_NOT_IMPROVING,
@@ -96,6 +98,8 @@ def late_move_reduction(node: NodeRef, noisy: cython.bint, history: cython.int) 
         reduction += REDUCTION_EASY_CHILDREN
     if node.tt.was_pv:
         reduction -= REDUCTION_LESS_ON_PV
+    if node.tt.depth >= node.depth:
+        reduction -= REDUCTION_LESS_FOR_DEEP_ENTRY
     if node.frame[1].board.checkers:
         reduction -= REDUCTION_LESS_FOR_CHECK
     return reduction // REDUCTION_UNIT
@@ -185,10 +189,8 @@ def is_hopeless(
     if depth <= HISTORY_PRUNING_MAX_DEPTH and history < -HISTORY_PRUNING_MARGIN * node.depth:
         picker.skip_quiets = True
         return True
-    if (
-        depth <= FUTILITY_MAX_DEPTH
-        and node.frame.static + FUTILITY_BASE + FUTILITY_MARGIN * depth <= node.alpha
-    ):
+    hope: Score = node.frame.static + FUTILITY_BASE + FUTILITY_MARGIN * depth
+    if depth <= FUTILITY_MAX_DEPTH and hope + history // FUTILITY_HISTORY_DIVISOR <= node.alpha:
         picker.skip_quiets = True
         return True
     return not see_at_least(node.board, move, -QUIET_EXCHANGE_MARGIN * depth * depth)

@@ -4,16 +4,24 @@
 
 # Aspiration: an iteration starts with a window round the last score, and widens it when it fails.
 ASPIRATION_MIN_DEPTH = 4
-ASPIRATION_WINDOW = 18
+ASPIRATION_WINDOW = 17
 ASPIRATION_GROWTH_PERCENT = 45
 ASPIRATION_MAX_SHORTENING = 3  # a move that keeps beating the window is confirmed a ply less deep each time
 
 GAIN_PERCENT = 274  # of a captured man's value in an exchange: at most what it adds to the evaluation
 
+# Razoring: so far below alpha that only a capture could help.
+RAZOR_MAX_DEPTH = 4
+RAZOR_BASE = 150
+RAZOR_MARGIN = 200
+
 # Reverse futility: so far above beta that no move of the opponent will bring the score back.
 REVERSE_FUTILITY_MAX_DEPTH = 8
-REVERSE_FUTILITY_MARGIN = 96
-REVERSE_FUTILITY_IMPROVING = 62
+REVERSE_FUTILITY_MARGIN = 102
+REVERSE_FUTILITY_IMPROVING = 68
+REVERSE_FUTILITY_SWING = 15  # less if the opponent's move lowered its static score, else more
+REVERSE_FUTILITY_LEVEL = 850  # 1024ths of the margin in a level game, and one more for each unit of lead
+REVERSE_FUTILITY_MAX_LEAD = 1000
 REVERSE_FUTILITY_COMPLEXITY_PERCENT = 83  # of the correction that the evaluation needed
 
 NULL_MOVE_MIN_DEPTH = 3
@@ -28,11 +36,16 @@ NULL_MOVE_VERIFY_PERCENT = 75  # of the plies of that search go without guesses
 
 # ProbCut: a capture that beats beta by a margin in a shallow search would beat it in the full one.
 PROBCUT_MIN_DEPTH = 5
-PROBCUT_MARGIN = 265
+PROBCUT_MARGIN = 210
 PROBCUT_REDUCTION = 4
 
 # Without a move from the table the ordering is poor, and a shallower search will supply one.
 IIR_MIN_DEPTH = 4
+IIR_TABLE_SLACK = 4  # a move from a search shallower by more than this is as good as none
+
+# Between these depths, once a move has raised alpha, the others are searched a ply less deep.
+SETTLED_MIN_DEPTH = 3
+SETTLED_MAX_DEPTH = 13
 
 # Pruning single moves.
 LATE_MOVE_BASE = 3
@@ -43,10 +56,11 @@ NOISY_FUTILITY_MARGIN = 121
 FUTILITY_MAX_DEPTH = 8
 FUTILITY_BASE = 54
 FUTILITY_MARGIN = 79
+FUTILITY_HISTORY_DIVISOR = 300
 HISTORY_PRUNING_MAX_DEPTH = 4
-HISTORY_PRUNING_MARGIN = 4535
-QUIET_EXCHANGE_MARGIN = 22  # times the depth squared
-NOISY_EXCHANGE_MARGIN = 112  # times the depth
+HISTORY_PRUNING_MARGIN = 7500
+QUIET_EXCHANGE_MARGIN = 26  # times the depth squared
+NOISY_EXCHANGE_MARGIN = 135  # times the depth
 QUIESCENCE_FUTILITY_MARGIN = 149
 QUIESCENCE_MAX_MOVES = 3
 QUIESCENCE_TRUST_PERCENT = 54
@@ -65,18 +79,19 @@ EXTENSION_REACH = 2  # times the root's depth
 REDUCTION_MIN_DEPTH = 2
 QUIET_REDUCTION_BASE = 1131
 QUIET_REDUCTION_SLOPE = 420
-NOISY_REDUCTION_BASE = 235
+NOISY_REDUCTION_BASE = 350
 NOISY_REDUCTION_SLOPE = 320
 REDUCTION_AT_CUT_NODE = 1608
-REDUCTION_NOT_IMPROVING = 1185
+REDUCTION_NOT_IMPROVING = 1200
 REDUCTION_NOISY_TABLE_MOVE = 750
 REDUCTION_EASY_CHILDREN = 800
 EASY_CHILDREN_CUTOFFS = 3
 REDUCTION_AFTER_BEST_MOVE = 400
 REDUCTION_LESS_FOR_COMPLEXITY = 6  # for each unit of the correction
-REDUCTION_LESS_ON_PV = 753
+REDUCTION_LESS_ON_PV = 1030
+REDUCTION_LESS_FOR_DEEP_ENTRY = 450
 REDUCTION_LESS_FOR_CHECK = 886
-QUIET_HISTORY_DIVISOR = 12
+QUIET_HISTORY_DIVISOR = 13
 NOISY_HISTORY_DIVISOR = 7
 DEEPER_MARGIN = 48  # a reduced move that beats the best by this much is searched again a ply deeper
 SHALLOWER_MARGIN = 9
@@ -87,31 +102,49 @@ HINDSIGHT_DEEPER_SWING = 0
 HINDSIGHT_SHALLOWER_SWING = 144
 
 # History: a cutoff at depth d is worth min(SLOPE * d - OFFSET, CAP).
-HISTORY_SLOPE = 474
+HISTORY_SLOPE = 570
 HISTORY_OFFSET = 130
-HISTORY_CAP = 2100
-HISTORY_SURPRISE_MARGIN = 70  # a cutoff this far above beta counts as a ply deeper
-HISTORY_BLAME_PERCENT = 144  # for the moves that failed before it
+HISTORY_CAP = 2000
+HISTORY_SURPRISE_MARGIN = 70  # a cutoff this far above beta counts as a ply deeper, as does one from below it
+HISTORY_BLAME_PERCENT = 128  # for the moves that failed before it
+EARLY_MOVES = 2
+EARLY_BLAME_PERCENT = 50  # for the move that was refuted, if it was among that many first ones
 TABLE_CUTOFF_PERCENT = 50  # for the move of an entry that cuts off
 FAR_CONTINUATION_DIVISOR = 2  # for the history that follows on the move four plies back
 SECOND_LOOK_PERCENT = 60  # for a reduced move that holds up at full depth
 REFUTATION_CUT_NODE_PERCENT = 50
 REFUTATION_SURPRISE_PERCENT = 51
 REFUTATION_SURPRISE_MARGIN = 90
-STATIC_HISTORY_SLOPE = 10
+REFUTATION_LATE_MOVES = 6
+REFUTATION_LATE_PERCENT = 65
+STATIC_HISTORY_SLOPE = 9
 STATIC_HISTORY_CAP = 1200
 STATIC_HISTORY_OFFSET = 71
-CHECK_ORDER_BONUS = 10614
+STATIC_CONTINUATION_PERCENT = 50
+
+# The order of moves, on the scale of the histories. `Prospects` explains the names.
+KILLER_ORDER_BONUS = 11000
+REPLY_ORDER_BONUS = 5500
+CHECK_ORDER_BONUS = 17000
+ESCAPE_ORDER_BONUS = 20000  # from the attack of a lesser man
+RESCUE_ORDER_BONUS = 7500  # of a hanging piece
+HARRY_ORDER_BONUS = 10000
+RAID_ORDER_BONUS = 7500
+GUARD_ORDER_BONUS = 12500
+UNSAFE_ORDER_PENALTY = 16000
+LESSER_ORDER_PENALTY = 8000
 VICTIM_ORDER_WEIGHT = 16
 GOOD_CAPTURE_HISTORY_DIVISOR = 48
 
-# Correction history: how far searches have fallen from the evaluation in positions with the same men.
+# Correction history: how far searches have fallen from the evaluation in like positions.
 CORRECTION_MAX_STEP = 256
 CORRECTION_DEPTH_DIVISOR = 8
 PAWN_CORRECTION_WEIGHT = 44
 PIECE_CORRECTION_WEIGHT = 34
-MOVES_CORRECTION_WEIGHT = 31
-CORRECTION_DIVISOR = 595
+MOVES_CORRECTION_WEIGHT = 29
+MOVE_CORRECTION_WEIGHT = 20
+ATTACKED_CORRECTION_WEIGHT = 22
+CORRECTION_DIVISOR = 610
 
 FADE_PLIES = 220  # the evaluation would reach 0 after this many plies without a capture or pawn move
 TABLE_AGE_WEIGHT = 4  # plies of depth that one search of age costs an entry
@@ -123,12 +156,12 @@ TABLE_KEEP_PV_SLACK = 2
 CLOCK_HORIZON = 22
 SOFT_LIMIT_PERCENT = 75
 HARD_LIMIT_SHARES = 4
-NODE_SHARE_BASE_PERCENT = 62
-NODE_SHARE_SLOPE_PERCENT = 160
-STABLE_PERCENT = 76
-UNSTABLE_EXTRA_PERCENT = 80
-MAX_RELIEF_PERCENT = 12
-MAX_WORRY_PERCENT = 45
+NODE_SHARE_BASE_PERCENT = 58
+NODE_SHARE_SLOPE_PERCENT = 178
+STABLE_PERCENT = 71
+UNSTABLE_EXTRA_PERCENT = 105
+MAX_RELIEF_PERCENT = 16
+MAX_WORRY_PERCENT = 55
 SCORE_MEMORY = 3  # depths over which the score is averaged, to see it fall
 
 # Not for tuning: sizes, units, safeguards, and what no match between equals can judge.

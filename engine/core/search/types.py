@@ -10,14 +10,28 @@ from ..endings.syzygytypes import Bytes, EndingsRef
 from ..hints import Span, Struct
 from ..nnue.types import Evaluator
 from ..rules.constants import FIFTY_MOVES, KIND_SLOTS, MAX_MOVES, MAX_PLY, PIECE_SLOTS
-from ..rules.types import Board, BoardRef, Count, Depth, Key, MoveBuffer, MoveCode, Score
+from ..rules.types import (
+    Bitboard,
+    BitboardByKind,
+    Board,
+    BoardRef,
+    Count,
+    Depth,
+    Key,
+    MoveBuffer,
+    MoveCode,
+    Score,
+)
 from .tunables import CORRECTION_SLOTS
 
 BUCKET_ENTRIES = 3
 PIECE_SQUARES = PIECE_SLOTS * 64
 REMEMBERED_MOVES = 32
-LAST_MOVES_GROUP = 3  # corrections go by the board's three group keys, and by the last two moves
-CORRECTION_GROUPS = 4
+# Corrections go by the board's three group keys, and by these.
+LAST_MOVES_GROUP = 3
+LAST_MOVE_GROUP = 4
+ATTACKED_MEN_GROUP = 5
+CORRECTION_GROUPS = 6
 RECALLED_PROBES = 16384
 FRAMES_BELOW_ROOT = 4  # so that looking back a few plies needs no test
 
@@ -25,12 +39,12 @@ FRAMES_BELOW_ROOT = 4  # so that looking back a few plies needs no test
 TABLE_MOVE = 0
 LIST_NOISY = 1
 GOOD_NOISY = 2
-KILLER = 3
-LIST_QUIET = 4
-QUIET = 5
-BAD_NOISY = 6
+LIST_QUIET = 3
+QUIET = 4
+BAD_NOISY = 5
 
 Values = Span[cython.short]
+Bitboards = Span[Bitboard]
 Reductions = Annotated[list[list[list[cython.short]]], 2, 64, 64]  # noisy or not, depth, move number
 
 
@@ -73,6 +87,32 @@ class TableEntry(Struct):
     was_pv: cython.bint
 
 
+class Cover(Struct):
+    """The squares that one side attacks."""
+
+    once: Bitboard
+    twice: Bitboard
+    by_lesser: BitboardByKind  # with a man worth less than this kind
+
+
+CoverRef = cython.pointer[Cover]
+
+
+class Prospects(Struct):
+    """For each kind of the side to move, the squares that speak for or against a quiet move."""
+
+    hanging: Bitboard  # pieces that are attacked and not guarded
+    by_lesser: BitboardByKind  # attacked by a man worth less
+    unsafe: BitboardByKind  # where it would probably be lost
+    checks: BitboardByKind
+    harries: BitboardByKind  # from where it attacks a man worth more
+    raids: BitboardByKind  # from where it safely attacks an unguarded one
+    guards: BitboardByKind  # from where it guards a hanging man of its own
+
+
+ProspectsRef = cython.pointer[Prospects]
+
+
 class Picker(Struct):
     stage: cython.int
     table_move: MoveCode
@@ -95,6 +135,8 @@ class Frame(Struct):
     reversible: cython.int  # plies back to the last capture, pawn move or null move
     static: Score  # the corrected evaluation, or NO_SCORE in check
     move: MoveCode  # being searched from here
+    move_number: cython.int  # of that move, in the order of trying
+    slot: cython.int  # its piece and target, or 0 for a pass
     continuation: Values  # the continuation history of that move
     reduction: Depth  # of that move, while it is searched reduced
     killer: MoveCode
@@ -109,7 +151,8 @@ FrameRef = cython.pointer[Frame]
 
 class Histories(Struct):
     quiet: Annotated[list[list[list[cython.short]]], 2, 4, 4096]  # colour, which ends are attacked, move
-    noisy: Annotated[list[list[cython.short]], PIECE_SQUARES, KIND_SLOTS]
+    noisy: Annotated[list[list[list[cython.short]]], 2, PIECE_SQUARES, KIND_SLOTS]  # guarded or not
+    reply: Annotated[list[cython.ushort], PIECE_SQUARES]  # the last quiet move to refute this one
     continuation: Annotated[list[list[cython.short]], PIECE_SQUARES, PIECE_SQUARES]
     correction: Annotated[list[list[list[cython.short]]], CORRECTION_GROUPS, 2, CORRECTION_SLOTS]
 

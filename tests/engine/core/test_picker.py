@@ -7,19 +7,38 @@ from coachwhip.engine import Move, Position
 from coachwhip.engine.core.chess import Searcher, picked_moves
 from coachwhip.engine.search.network import built_in_network
 
-# The pawn takes a rook, the knight a bishop, and the queen a guarded pawn. She can check on the e-file.
+# The pawn takes a rook, the knight a bishop, and the queen a guarded pawn.
 FEN = "4k3/6p1/1b5p/2r5/N2P4/8/3Q4/K7 w"
 
 
-def picked(table_move="0000", killer="0000", skip_quiets=False):
+def picked(table_move="0000", killer="0000", skip_quiets=False, fen=FEN):
     moves = Move.from_uci(table_move), Move.from_uci(killer)
-    return list(map(str, picked_moves(Searcher(built_in_network()), Position(FEN), *moves, skip_quiets)))
+    return list(map(str, picked_moves(Searcher(built_in_network()), Position(fen), *moves, skip_quiets)))
 
 
-def test_the_order_is_table_good_captures_killer_checks_quiets_bad_captures():
-    moves = picked("a1b1", "d4d5")
-    assert moves[0] == "a1b1" and set(moves[1:3]) == {"d4c5", "a4c5"} and moves[3:5] == ["a4b6", "d4d5"]
-    assert set(moves[5:8]) == {"d2e1", "d2e2", "d2e3"} and moves[-1] == "d2h6"
+def test_the_order_is_table_good_captures_quiets_bad_captures():
+    moves = picked("a1b1")
+    assert moves[0] == "a1b1" and set(moves[1:3]) == {"d4c5", "a4c5"} and moves[3] == "a4b6"
+    assert moves[-1] == "d2h6"
+
+
+@pytest.mark.parametrize(
+    ("fen", "first"),
+    [
+        ("4k3/8/8/8/8/8/8/KN5R w", {"h1e1", "h1h8"}),  # checks
+        ("7k/7p/8/8/8/1p6/N6P/6K1 w", {"a2b4", "a2c3", "a2c1"}),  # flights from a pawn
+        ("6k1/5ppp/4p3/3n4/8/8/2P5/K7 w", {"c2c4"}),  # a pawn attacks a knight
+        ("6k1/5ppp/8/8/2p5/8/8/1N5K w", {"b1a3", "b1d2"}),  # a knight attacks a loose pawn
+        ("1r4k1/5ppp/8/8/8/8/1P6/3K4 w", {"d1c1", "d1c2"}),  # the king guards a pawn
+    ],
+)
+def test_quiet_moves_that_check_flee_attack_or_guard_come_first(fen, first):
+    assert set(picked(fen=fen)[: len(first)]) == first
+
+
+def test_the_killer_leads_plain_moves_and_one_into_the_attack_of_a_pawn_comes_last():
+    moves = picked(killer="h1h2", fen="6k1/5ppp/1p6/2p5/1p6/8/8/1N5K w")
+    assert moves[0] == "h1h2" and set(moves[-2:]) == {"b1a3", "b1c3"}
 
 
 def test_without_quiet_moves_only_captures_come_not_even_the_killer():

@@ -1,0 +1,143 @@
+"""What the attacks on the board tell of a quiet move before it is made. Pins and batteries are ignored."""
+
+import cython
+
+if not cython.compiled:
+    from ..intrinsics import lowest_bit
+    from ..rules.attacks import KING_ATTACKS, advance_east, advance_west, pawn_attacks, piece_attacks
+    from ..rules.board import checking_squares, kind_at, king_of, men, occupancy, origin_of, target_of
+    from ..rules.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+    from ..rules.types import Bitboard, BoardRef, Color, Kind, MoveCode, Square
+    from .tunables import (
+        CHECK_ORDER_BONUS,
+        ESCAPE_ORDER_BONUS,
+        GUARD_ORDER_BONUS,
+        HARRY_ORDER_BONUS,
+        LESSER_ORDER_PENALTY,
+        RAID_ORDER_BONUS,
+        RESCUE_ORDER_BONUS,
+        UNSAFE_ORDER_PENALTY,
+    )
+    from .types import Bitboards, Cover, CoverRef, ProspectsRef
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def add_cover(cover: CoverRef, attacked: Bitboard) -> cython.void:
+    cover.twice |= cover.once & attacked
+    cover.once |= attacked
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def cover_with(cover: CoverRef, board: BoardRef, color: Color, kind: Kind) -> cython.void:
+    pieces = men(board, kind, color)
+    while pieces:
+        add_cover(cover, piece_attacks(kind, lowest_bit(pieces), occupancy(board)))
+        pieces &= pieces - 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def find_cover(cover: CoverRef, board: BoardRef, color: Color) -> cython.void:
+    pawns = men(board, PAWN, color)
+    cover.once, cover.twice = advance_west(color, pawns), 0
+    add_cover(cover, advance_east(color, pawns))
+    cover.by_lesser[PAWN] = cover.by_lesser[KING] = 0
+    cover.by_lesser[KNIGHT] = cover.by_lesser[BISHOP] = cover.once
+    cover_with(cover, board, color, KNIGHT)
+    cover_with(cover, board, color, BISHOP)
+    cover.by_lesser[ROOK] = cover.once
+    cover_with(cover, board, color, ROOK)
+    cover.by_lesser[QUEEN] = cover.once
+    cover_with(cover, board, color, QUEEN)
+    add_cover(cover, KING_ATTACKS[king_of(board, color)])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def posts_against(board: BoardRef, kind: Kind, targets: Bitboard) -> Bitboard:
+    """The squares from which a piece of this kind would attack one of `targets`."""
+    posts: Bitboard = 0
+    while targets:
+        posts |= piece_attacks(kind, lowest_bit(targets), occupancy(board))
+        targets &= targets - 1
+    return posts
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def find_posts(posts: Bitboards, board: BoardRef, targets: Bitboard) -> cython.void:
+    """`posts_against` for each kind of the side to move, in one loop."""
+    posts[PAWN] = pawn_attacks(board.turn ^ 1, targets)
+    posts[KNIGHT] = posts[BISHOP] = posts[ROOK] = posts[KING] = 0
+    while targets:
+        for kind in range(KNIGHT, QUEEN):
+            posts[kind] |= piece_attacks(kind, lowest_bit(targets), occupancy(board))
+        posts[KING] |= KING_ATTACKS[lowest_bit(targets)]
+        targets &= targets - 1
+    posts[QUEEN] = posts[BISHOP] | posts[ROOK]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def find_harrying_posts(posts: Bitboards, board: BoardRef, foes: Bitboard) -> cython.void:
+    """The same against those of `foes` that are worth more than the kind."""
+    majors = foes & (board.kinds[ROOK] | board.kinds[QUEEN])
+    posts[PAWN] = pawn_attacks(board.turn ^ 1, foes & ~board.kinds[PAWN])
+    posts[KNIGHT], posts[BISHOP] = posts_against(board, KNIGHT, majors), posts_against(board, BISHOP, majors)
+    posts[ROOK] = posts_against(board, ROOK, foes & board.kinds[QUEEN])
+    posts[QUEEN] = posts[KING] = 0
+
+
+@cython.cfunc
+@cython.nogil
+def find_prospects(prospects: ProspectsRef, board: BoardRef) -> cython.void:
+    ours, theirs = cython.declare(Cover), cython.declare(Cover)
+    find_cover(cython.address(ours), board, board.turn)
+    find_cover(cython.address(theirs), board, board.turn ^ 1)
+    foes = board.colors[board.turn ^ 1] & ~board.kinds[KING]
+    hanging = board.colors[board.turn] & ~board.kinds[KING] & theirs.once & ~ours.once
+    prospects.hanging = hanging & ~board.kinds[PAWN]
+    find_posts(prospects.guards, board, hanging)
+    find_posts(prospects.raids, board, foes & ~theirs.once)
+    find_harrying_posts(prospects.harries, board, foes)
+    # A piece attacks the square that it goes to, so there it takes a second attack to guard it.
+    shaky = (theirs.once & ~ours.twice) | (theirs.twice & ~ours.by_lesser[KNIGHT])
+    for kind in range(PAWN, KING + 1):
+        prospects.by_lesser[kind] = theirs.by_lesser[kind]
+        prospects.unsafe[kind] = theirs.once & ~ours.once if kind == PAWN else theirs.by_lesser[kind] | shaky
+        prospects.checks[kind] = checking_squares(board, kind)
+        prospects.raids[kind] &= ~prospects.unsafe[kind]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def one_if_in(squares: Bitboard, square: Square) -> cython.int:
+    return squares >> square & 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def promise_of(prospects: ProspectsRef, board: BoardRef, move: MoveCode) -> cython.int:
+    """On the scale of the histories."""
+    origin, target = origin_of(move), target_of(move)
+    kind = kind_at(board, origin)
+    return (
+        ESCAPE_ORDER_BONUS * one_if_in(prospects.by_lesser[kind], origin)
+        + RESCUE_ORDER_BONUS * one_if_in(prospects.hanging, origin)
+        + CHECK_ORDER_BONUS * one_if_in(prospects.checks[kind], target)
+        + HARRY_ORDER_BONUS * one_if_in(prospects.harries[kind], target)
+        + RAID_ORDER_BONUS * one_if_in(prospects.raids[kind], target)
+        + GUARD_ORDER_BONUS * one_if_in(prospects.guards[kind], target)
+        - UNSAFE_ORDER_PENALTY * one_if_in(prospects.unsafe[kind], target)
+        - LESSER_ORDER_PENALTY * one_if_in(prospects.by_lesser[kind], target)
+    )
