@@ -9,16 +9,19 @@ if not cython.compiled:
     from .tunables import (
         EARLY_BLAME_PERCENT,
         EARLY_MOVES,
-        FAR_CONTINUATION_DIVISOR,
+        FAR_CONTINUATION_SIXTEENTHS,
         HISTORY_BLAME_PERCENT,
         HISTORY_CAP,
         HISTORY_LIMIT,
         HISTORY_OFFSET,
         HISTORY_SLOPE,
         HISTORY_SURPRISE_MARGIN,
-        STATIC_CONTINUATION_PERCENT,
+        NEAR_CONTINUATION_SIXTEENTHS,
+        PLAIN_HISTORY_SIXTEENTHS,
+        SATURATION,
         STATIC_HISTORY_CAP,
         STATIC_HISTORY_OFFSET,
+        STATIC_HISTORY_PERCENT,
         STATIC_HISTORY_SLOPE,
     )
     from .types import FrameRef, NodeRef, Values, WorkerRef
@@ -61,12 +64,11 @@ def noisy_entry(worker: WorkerRef, board: BoardRef, move: MoveCode) -> Values:
 def quiet_history(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> cython.int:
     board: BoardRef = cython.address(frame.board)
     slot = piece_square(board, move)
-    in_context = (
-        frame[-1].continuation[slot]
-        + frame[-2].continuation[slot]
-        + frame[-4].continuation[slot] // FAR_CONTINUATION_DIVISOR
-    )
-    return quiet_entry(worker, board, move)[0] + in_context
+    return (
+        PLAIN_HISTORY_SIXTEENTHS * quiet_entry(worker, board, move)[0]
+        + NEAR_CONTINUATION_SIXTEENTHS * (frame[-1].continuation[slot] + frame[-2].continuation[slot])
+        + FAR_CONTINUATION_SIXTEENTHS * frame[-4].continuation[slot]
+    ) >> 4
 
 
 @cython.cfunc
@@ -93,6 +95,7 @@ def credit_move(worker: WorkerRef, frame: FrameRef, move: MoveCode, bonus: cytho
     if is_noisy(board, move):
         nudge(noisy_entry(worker, board, move), bonus, HISTORY_LIMIT)
         return
+    bonus -= quiet_history(worker, frame, move) * abs(bonus) // SATURATION
     nudge(quiet_entry(worker, board, move), bonus, HISTORY_LIMIT)
     credit_continuations(frame, move, bonus)
 
@@ -112,8 +115,7 @@ def learn_from_static(worker: WorkerRef, parent: FrameRef, swing: Score) -> cyth
     if plays_quietly(parent):
         bonus: cython.int = max(-STATIC_HISTORY_CAP, min(-STATIC_HISTORY_SLOPE * swing, STATIC_HISTORY_CAP))
         bonus += STATIC_HISTORY_OFFSET
-        nudge(quiet_entry(worker, cython.address(parent.board), parent.move), bonus, HISTORY_LIMIT)
-        credit_continuations(parent, parent.move, bonus * STATIC_CONTINUATION_PERCENT // 100)
+        credit_move(worker, parent, parent.move, bonus * STATIC_HISTORY_PERCENT // 100)
 
 
 @cython.cfunc

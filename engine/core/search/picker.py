@@ -3,17 +3,19 @@
 import cython
 
 if not cython.compiled:
-    from ..rules.board import promotion_of
+    from ..rules.board import encode_move, origin_of, promotion_of, target_of
     from ..rules.constants import NO_MOVE, NOISY_MOVES, QUEEN, QUIET_MOVES
     from ..rules.exchange import gain_of, see_at_least
     from ..rules.movegen import generate
     from ..rules.types import BoardRef, MoveBuffer, MoveCode
     from .history import noisy_entry, quiet_history
-    from .threats import find_prospects, promise_of
+    from .threats import find_prospects, one_if_in, promise_of
     from .tunables import (
         GOOD_CAPTURE_HISTORY_DIVISOR,
         KILLER_ORDER_BONUS,
         REPLY_ORDER_BONUS,
+        RETURN_ORDER_PENALTY,
+        UNGUARDED_ORDER_BONUS,
         VICTIM_ORDER_WEIGHT,
     )
     from .types import (
@@ -58,6 +60,7 @@ def list_noisy(picker: PickerRef, worker: WorkerRef, board: BoardRef) -> cython.
     for index in range(generate(board, NOISY_MOVES, moves)):
         move: MoveCode = moves[index]
         rank: cython.int = VICTIM_ORDER_WEIGHT * gain_of(board, move) + noisy_entry(worker, board, move)[0]
+        rank += UNGUARDED_ORDER_BONUS * one_if_in(~board.danger, target_of(move))
         list_move(picker, move, rank >> 1)
 
 
@@ -66,13 +69,14 @@ def list_noisy(picker: PickerRef, worker: WorkerRef, board: BoardRef) -> cython.
 def list_quiet(picker: PickerRef, worker: WorkerRef, frame: FrameRef) -> cython.void:
     board: BoardRef = cython.address(frame.board)
     moves, prospects = cython.declare(MoveBuffer), cython.declare(Prospects)
-    find_prospects(cython.address(prospects), board)
+    find_prospects(cython.address(prospects), board, frame[-1].move)
     reply: MoveCode = worker.histories.reply[frame[-1].slot]
+    back = encode_move(target_of(frame[-2].move), origin_of(frame[-2].move), 0)
     picker.next = picker.end = picker.bad_count
     for index in range(generate(board, QUIET_MOVES, moves)):
         move: MoveCode = moves[index]
         rank: cython.int = quiet_history(worker, frame, move)
-        rank += promise_of(cython.address(prospects), board, move)
+        rank += promise_of(cython.address(prospects), board, move) - RETURN_ORDER_PENALTY * (move == back)
         rank += KILLER_ORDER_BONUS * (move == picker.killer) + REPLY_ORDER_BONUS * (move == reply)
         list_move(picker, move, rank >> 3)
 

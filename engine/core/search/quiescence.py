@@ -9,11 +9,13 @@ if not cython.compiled:
     from ..rules.types import BoardRef, MoveCode, Score
     from .evaluation import corrected, evaluate, horizon_score
     from .handicap import overlooks
+    from .history import learn_from_static
     from .line import can_repeat, extend_pv, is_drawn, is_proven, play, prefetch_entry
     from .picker import next_move, start_picking
     from .table import probe_table, settles, shift_win, store
     from .tunables import (
         GAIN_PERCENT,
+        HORIZON_SWING_PERCENT,
         QUIESCENCE_FUTILITY_MARGIN,
         QUIESCENCE_MAX_MOVES,
         QUIESCENCE_TRUST_PERCENT,
@@ -55,6 +57,9 @@ def quiesce(worker: WorkerRef, frame: FrameRef, alpha: Score, beta: Score, is_pv
     if not board.checkers:
         raw = evaluate(worker, frame) if found.static == NO_SCORE else found.static
         frame.static = corrected(worker, frame, raw)
+        if frame[-1].static != NO_SCORE:
+            swing: Score = (frame.static + frame[-1].static) * HORIZON_SWING_PERCENT // 100
+            learn_from_static(worker, cython.address(frame[-1]), swing)
         best = found.score if settles(found, frame.static) and not is_proven(found.score) else frame.static
         if best >= beta:
             if found.depth < 0:

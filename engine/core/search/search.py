@@ -33,7 +33,9 @@ if not cython.compiled:
         DEEPER_MARGIN,
         IIR_MIN_DEPTH,
         IIR_TABLE_SLACK,
+        LATEST_MOVE_NUMBER,
         NULL_MOVE_DEPTH_DIVISOR,
+        NULL_MOVE_LATENESS,
         NULL_MOVE_MARGIN,
         NULL_MOVE_MAX_SURPLUS_PLIES,
         NULL_MOVE_MIN_DEPTH,
@@ -51,14 +53,15 @@ if not cython.compiled:
         REDUCTION_MIN_DEPTH,
         REVERSE_FUTILITY_COMPLEXITY_PERCENT,
         REVERSE_FUTILITY_IMPROVING,
+        REVERSE_FUTILITY_LATENESS,
         REVERSE_FUTILITY_LEVEL,
         REVERSE_FUTILITY_MARGIN,
         REVERSE_FUTILITY_MAX_DEPTH,
         REVERSE_FUTILITY_MAX_LEAD,
-        REVERSE_FUTILITY_SWING,
         SECOND_LOOK_PERCENT,
         SHALLOWER_MARGIN,
         SINGULAR_MARGIN_SIXTEENTHS,
+        USUAL_MOVE_NUMBER,
     )
     from .types import BAD_NOISY, FrameRef, Node, NodeRef, PickerRef, WorkerRef
 
@@ -209,6 +212,16 @@ def guessed_cutoff(node: NodeRef) -> Score:
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def lateness(frame: FrameRef) -> cython.int:
+    """How much later than usual the move that led here was tried."""
+    if frame[-1].move == NO_MOVE:
+        return 0
+    return min(frame[-1].move_number, LATEST_MOVE_NUMBER) - USUAL_MOVE_NUMBER
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def razor(node: NodeRef) -> Score:
     if node.depth > RAZOR_MAX_DEPTH or node.estimate + RAZOR_BASE + RAZOR_MARGIN * node.depth >= node.alpha:
         return NO_SCORE
@@ -221,10 +234,8 @@ def razor(node: NodeRef) -> Score:
 @cython.inline
 def reverse_futility(node: NodeRef) -> Score:
     margin: Score = REVERSE_FUTILITY_MARGIN * node.depth - REVERSE_FUTILITY_IMPROVING * node.improving
-    if node.frame[-1].static != NO_SCORE:
-        erred: cython.bint = node.frame.static + node.frame[-1].static > 0
-        margin += -REVERSE_FUTILITY_SWING if erred else REVERSE_FUTILITY_SWING
     margin = margin * (REVERSE_FUTILITY_LEVEL + min(abs(node.beta), REVERSE_FUTILITY_MAX_LEAD)) // 1024
+    margin -= REVERSE_FUTILITY_LATENESS * lateness(node.frame)
     margin = max(margin + node.complexity * REVERSE_FUTILITY_COMPLEXITY_PERCENT // 100, 0)
     if node.depth > REVERSE_FUTILITY_MAX_DEPTH or node.estimate - margin < node.beta:
         return NO_SCORE
@@ -239,7 +250,8 @@ def null_move(node: NodeRef) -> Score:
     worker, frame = node.worker, node.frame
     if frame[-1].move == NO_MOVE or node.depth < NULL_MOVE_MIN_DEPTH or node.estimate < node.beta:
         return NO_SCORE
-    if frame.static + NULL_MOVE_SLACK * node.depth < node.beta + NULL_MOVE_MARGIN:
+    slack: Score = NULL_MOVE_SLACK * node.depth + NULL_MOVE_LATENESS * lateness(frame)
+    if frame.static + slack < node.beta + NULL_MOVE_MARGIN:
         return NO_SCORE
     if not has_pieces(node.board, node.board.turn):
         return NO_SCORE

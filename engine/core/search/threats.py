@@ -4,18 +4,29 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import lowest_bit
-    from ..rules.attacks import KING_ATTACKS, advance_east, advance_west, pawn_attacks, piece_attacks
+    from ..rules.attacks import (
+        KING_ATTACKS,
+        advance,
+        advance_east,
+        advance_west,
+        bit,
+        pawn_attacks,
+        piece_attacks,
+    )
     from ..rules.board import checking_squares, kind_at, king_of, men, occupancy, origin_of, target_of
-    from ..rules.constants import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
+    from ..rules.constants import BISHOP, KING, KNIGHT, NO_MOVE, PAWN, QUEEN, ROOK
     from ..rules.types import Bitboard, BoardRef, Color, Kind, MoveCode, Square
     from .tunables import (
         CHECK_ORDER_BONUS,
+        CROSSFIRE_ORDER_PENALTY,
         ESCAPE_ORDER_BONUS,
+        FRESH_THREAT_ORDER_BONUS,
         GUARD_ORDER_BONUS,
         HARRY_ORDER_BONUS,
         LESSER_ORDER_PENALTY,
         RAID_ORDER_BONUS,
         RESCUE_ORDER_BONUS,
+        SUPPORT_ORDER_BONUS,
         UNSAFE_ORDER_PENALTY,
     )
     from .types import Bitboards, Cover, CoverRef, ProspectsRef
@@ -72,10 +83,9 @@ def posts_against(board: BoardRef, kind: Kind, targets: Bitboard) -> Bitboard:
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def find_posts(posts: Bitboards, board: BoardRef, targets: Bitboard) -> cython.void:
+def add_posts(posts: Bitboards, board: BoardRef, targets: Bitboard) -> cython.void:
     """`posts_against` for each kind of the side to move, in one loop."""
-    posts[PAWN] = pawn_attacks(board.turn ^ 1, targets)
-    posts[KNIGHT] = posts[BISHOP] = posts[ROOK] = posts[KING] = 0
+    posts[PAWN] |= pawn_attacks(board.turn ^ 1, targets)
     while targets:
         for kind in range(KNIGHT, QUEEN):
             posts[kind] |= piece_attacks(kind, lowest_bit(targets), occupancy(board))
@@ -98,23 +108,55 @@ def find_harrying_posts(posts: Bitboards, board: BoardRef, foes: Bitboard) -> cy
 
 @cython.cfunc
 @cython.nogil
-def find_prospects(prospects: ProspectsRef, board: BoardRef) -> cython.void:
+@cython.inline
+def passed_squares(board: BoardRef) -> Bitboard:
+    """Where a pawn of the side to move is a passed one."""
+    them: Color = board.turn ^ 1
+    barred = advance(them, men(board, PAWN, them)) | pawn_attacks(them, men(board, PAWN, them))
+    for step in range(3):
+        barred |= barred << (8 << step) if them else barred >> (8 << step)
+    return ~barred
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def attacked_by_move(board: BoardRef, move: MoveCode) -> Bitboard:
+    """By the man that has just made it. None after a pass or castling."""
+    square = target_of(move)
+    if move == NO_MOVE or not board.colors[board.turn ^ 1] & bit(square):
+        return 0
+    if kind_at(board, square) == PAWN:
+        return pawn_attacks(board.turn ^ 1, bit(square))
+    return piece_attacks(kind_at(board, square), square, occupancy(board))
+
+
+@cython.cfunc
+@cython.nogil
+def find_prospects(prospects: ProspectsRef, board: BoardRef, last_move: MoveCode) -> cython.void:
     ours, theirs = cython.declare(Cover), cython.declare(Cover)
     find_cover(cython.address(ours), board, board.turn)
     find_cover(cython.address(theirs), board, board.turn ^ 1)
     foes = board.colors[board.turn ^ 1] & ~board.kinds[KING]
-    hanging = board.colors[board.turn] & ~board.kinds[KING] & theirs.once & ~ours.once
-    prospects.hanging = hanging & ~board.kinds[PAWN]
-    find_posts(prospects.guards, board, hanging)
-    find_posts(prospects.raids, board, foes & ~theirs.once)
+    attacked = board.colors[board.turn] & ~board.kinds[KING] & theirs.once
+    prospects.hanging, prospects.crossfire = attacked & ~ours.once, theirs.twice
+    prospects.fresh = attacked_by_move(board, last_move)
+    for kind in range(PAWN, KING + 1):
+        prospects.guards[kind] = prospects.supports[kind] = prospects.raids[kind] = 0
+    add_posts(prospects.guards, board, prospects.hanging)
+    add_posts(prospects.supports, board, attacked & ours.once & ~ours.twice)
+    add_posts(prospects.raids, board, foes & ~theirs.once)
     find_harrying_posts(prospects.harries, board, foes)
     # A piece attacks the square that it goes to, so there it takes a second attack to guard it.
     shaky = (theirs.once & ~ours.twice) | (theirs.twice & ~ours.by_lesser[KNIGHT])
-    for kind in range(PAWN, KING + 1):
+    for kind in range(KNIGHT, KING + 1):
         prospects.by_lesser[kind] = theirs.by_lesser[kind]
-        prospects.unsafe[kind] = theirs.once & ~ours.once if kind == PAWN else theirs.by_lesser[kind] | shaky
+        prospects.unsafe[kind] = theirs.by_lesser[kind] | shaky
         prospects.checks[kind] = checking_squares(board, kind)
-        prospects.raids[kind] &= ~prospects.unsafe[kind]
+    # A pawn risks less than a piece, and threatens as much by being passed.
+    prospects.by_lesser[PAWN] = theirs.once & ~ours.once
+    prospects.unsafe[PAWN] = prospects.checks[PAWN] = 0
+    prospects.harries[PAWN] |= passed_squares(board)
 
 
 @cython.cfunc
@@ -128,16 +170,20 @@ def one_if_in(squares: Bitboard, square: Square) -> cython.int:
 @cython.nogil
 @cython.inline
 def promise_of(prospects: ProspectsRef, board: BoardRef, move: MoveCode) -> cython.int:
-    """On the scale of the histories."""
+    """On the scale of the histories. An attacked piece counts as guarding the square that it leaves."""
     origin, target = origin_of(move), target_of(move)
     kind = kind_at(board, origin)
+    supports = prospects.supports[kind]
     return (
-        ESCAPE_ORDER_BONUS * one_if_in(prospects.by_lesser[kind], origin)
+        ESCAPE_ORDER_BONUS * one_if_in(prospects.by_lesser[kind] & ~board.kinds[PAWN], origin)
         + RESCUE_ORDER_BONUS * one_if_in(prospects.hanging, origin)
+        + FRESH_THREAT_ORDER_BONUS * one_if_in(prospects.fresh, origin)
         + CHECK_ORDER_BONUS * one_if_in(prospects.checks[kind], target)
         + HARRY_ORDER_BONUS * one_if_in(prospects.harries[kind], target)
         + RAID_ORDER_BONUS * one_if_in(prospects.raids[kind], target)
         + GUARD_ORDER_BONUS * one_if_in(prospects.guards[kind], target)
+        + SUPPORT_ORDER_BONUS * (one_if_in(supports, target) - one_if_in(supports, origin))
         - UNSAFE_ORDER_PENALTY * one_if_in(prospects.unsafe[kind], target)
         - LESSER_ORDER_PENALTY * one_if_in(prospects.by_lesser[kind], target)
+        - CROSSFIRE_ORDER_PENALTY * one_if_in(prospects.crossfire, target)
     )

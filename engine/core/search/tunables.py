@@ -10,6 +10,9 @@ ASPIRATION_MAX_SHORTENING = 3  # a move that keeps beating the window is confirm
 
 GAIN_PERCENT = 274  # of a captured man's value in an exchange: at most what it adds to the evaluation
 
+USUAL_MOVE_NUMBER = 3  # a move tried later than this is likelier to be refuted...
+LATEST_MOVE_NUMBER = 9  # ...up to here
+
 # Razoring: so far below alpha that only a capture could help.
 RAZOR_MAX_DEPTH = 4
 RAZOR_BASE = 150
@@ -19,7 +22,7 @@ RAZOR_MARGIN = 200
 REVERSE_FUTILITY_MAX_DEPTH = 8
 REVERSE_FUTILITY_MARGIN = 102
 REVERSE_FUTILITY_IMPROVING = 68
-REVERSE_FUTILITY_SWING = 15  # less if the opponent's move lowered its static score, else more
+REVERSE_FUTILITY_LATENESS = 9  # less for each place that the opponent's move came later in its order
 REVERSE_FUTILITY_LEVEL = 850  # 1024ths of the margin in a level game, and one more for each unit of lead
 REVERSE_FUTILITY_MAX_LEAD = 1000
 REVERSE_FUTILITY_COMPLEXITY_PERCENT = 83  # of the correction that the evaluation needed
@@ -27,6 +30,7 @@ REVERSE_FUTILITY_COMPLEXITY_PERCENT = 83  # of the correction that the evaluatio
 NULL_MOVE_MIN_DEPTH = 3
 NULL_MOVE_MARGIN = 153  # the static score must beat beta by this, less the slack for each ply
 NULL_MOVE_SLACK = 20
+NULL_MOVE_LATENESS = 12
 NULL_MOVE_REDUCTION = 4
 NULL_MOVE_DEPTH_DIVISOR = 3
 NULL_MOVE_SURPLUS_DIVISOR = 193
@@ -49,41 +53,41 @@ SETTLED_MAX_DEPTH = 13
 
 # Pruning single moves.
 LATE_MOVE_BASE = 3
-LATE_MOVE_PERCENT = 55  # of the base plus the depth squared
+LATE_MOVE_PERCENT = 62  # of the base plus the depth squared
 LATE_MOVE_IMPROVING_PERCENT = 108
 NOISY_FUTILITY_MAX_DEPTH = 5
 NOISY_FUTILITY_MARGIN = 121
 FUTILITY_MAX_DEPTH = 8
-FUTILITY_BASE = 54
+FUTILITY_BASE = 80
 FUTILITY_MARGIN = 79
-FUTILITY_HISTORY_DIVISOR = 300
+FUTILITY_HISTORY_DIVISOR = 180
 HISTORY_PRUNING_MAX_DEPTH = 4
 HISTORY_PRUNING_MARGIN = 7500
-QUIET_EXCHANGE_MARGIN = 26  # times the depth squared
+QUIET_EXCHANGE_MARGIN = 21  # times the depth squared
 NOISY_EXCHANGE_MARGIN = 135  # times the depth
-QUIESCENCE_FUTILITY_MARGIN = 149
+QUIESCENCE_FUTILITY_MARGIN = 135
 QUIESCENCE_MAX_MOVES = 3
 QUIESCENCE_TRUST_PERCENT = 54
 
 # Singular extension: the table's move is extended if every other falls short of it by a margin.
-SINGULAR_MIN_DEPTH = 6
+SINGULAR_MIN_DEPTH = 5
 SINGULAR_TABLE_SLACK = 3
 SINGULAR_MARGIN_SIXTEENTHS = 22  # times the depth
 DOUBLE_EXTENSION_MARGIN = 20
 TRIPLE_EXTENSION_MARGIN = 100
-LOW_DEPTH_SINGULAR_MARGIN = 26
+LOW_DEPTH_SINGULAR_MARGIN = 15
 NEGATIVE_EXTENSION = 2
 EXTENSION_REACH = 2  # times the root's depth
 
 # Late move reductions, in 1024ths of a ply: BASE + SLOPE * ln(depth) * ln(move number), then the rest.
 REDUCTION_MIN_DEPTH = 2
-QUIET_REDUCTION_BASE = 1131
+QUIET_REDUCTION_BASE = 960
 QUIET_REDUCTION_SLOPE = 420
-NOISY_REDUCTION_BASE = 350
+NOISY_REDUCTION_BASE = 420
 NOISY_REDUCTION_SLOPE = 320
-REDUCTION_AT_CUT_NODE = 1608
+REDUCTION_AT_CUT_NODE = 1720
 REDUCTION_NOT_IMPROVING = 1200
-REDUCTION_NOISY_TABLE_MOVE = 750
+REDUCTION_NOISY_TABLE_MOVE = 330
 REDUCTION_EASY_CHILDREN = 800
 EASY_CHILDREN_CUTOFFS = 3
 REDUCTION_AFTER_BEST_MOVE = 400
@@ -102,15 +106,18 @@ HINDSIGHT_DEEPER_SWING = 0
 HINDSIGHT_SHALLOWER_SWING = 144
 
 # History: a cutoff at depth d is worth min(SLOPE * d - OFFSET, CAP).
-HISTORY_SLOPE = 570
+HISTORY_SLOPE = 720
 HISTORY_OFFSET = 130
 HISTORY_CAP = 2000
 HISTORY_SURPRISE_MARGIN = 70  # a cutoff this far above beta counts as a ply deeper, as does one from below it
 HISTORY_BLAME_PERCENT = 128  # for the moves that failed before it
 EARLY_MOVES = 2
 EARLY_BLAME_PERCENT = 50  # for the move that was refuted, if it was among that many first ones
-TABLE_CUTOFF_PERCENT = 50  # for the move of an entry that cuts off
-FAR_CONTINUATION_DIVISOR = 2  # for the history that follows on the move four plies back
+TABLE_CUTOFF_PERCENT = 33  # for the move of an entry that cuts off
+SATURATION = 42000  # a move whose histories add up to this much gains no more
+PLAIN_HISTORY_SIXTEENTHS = 11
+NEAR_CONTINUATION_SIXTEENTHS = 16  # of the histories that follow on the last two moves
+FAR_CONTINUATION_SIXTEENTHS = 11  # on the move four plies back
 SECOND_LOOK_PERCENT = 60  # for a reduced move that holds up at full depth
 REFUTATION_CUT_NODE_PERCENT = 50
 REFUTATION_SURPRISE_PERCENT = 51
@@ -119,31 +126,37 @@ REFUTATION_LATE_MOVES = 6
 REFUTATION_LATE_PERCENT = 65
 STATIC_HISTORY_SLOPE = 9
 STATIC_HISTORY_CAP = 1200
-STATIC_HISTORY_OFFSET = 71
-STATIC_CONTINUATION_PERCENT = 50
+STATIC_HISTORY_OFFSET = 40
+STATIC_HISTORY_PERCENT = 55
+HORIZON_SWING_PERCENT = 60  # of a swing counts where the quiescence search sees it
 
 # The order of moves, on the scale of the histories. `Prospects` explains the names.
-KILLER_ORDER_BONUS = 11000
-REPLY_ORDER_BONUS = 5500
-CHECK_ORDER_BONUS = 17000
-ESCAPE_ORDER_BONUS = 20000  # from the attack of a lesser man
-RESCUE_ORDER_BONUS = 7500  # of a hanging piece
-HARRY_ORDER_BONUS = 10000
-RAID_ORDER_BONUS = 7500
-GUARD_ORDER_BONUS = 12500
-UNSAFE_ORDER_PENALTY = 16000
-LESSER_ORDER_PENALTY = 8000
+KILLER_ORDER_BONUS = 8500
+REPLY_ORDER_BONUS = 4100
+RETURN_ORDER_PENALTY = 4800  # for taking back our last move
+CHECK_ORDER_BONUS = 9500
+ESCAPE_ORDER_BONUS = 11500  # from the attack of a lesser man
+RESCUE_ORDER_BONUS = 3000  # of a hanging man
+FRESH_THREAT_ORDER_BONUS = 3000
+HARRY_ORDER_BONUS = 4200
+RAID_ORDER_BONUS = 3000
+GUARD_ORDER_BONUS = 8500
+SUPPORT_ORDER_BONUS = 4000
+UNSAFE_ORDER_PENALTY = 12500
+LESSER_ORDER_PENALTY = 6000
+CROSSFIRE_ORDER_PENALTY = 3800
+UNGUARDED_ORDER_BONUS = 3000  # for a capture that cannot be answered
 VICTIM_ORDER_WEIGHT = 16
 GOOD_CAPTURE_HISTORY_DIVISOR = 48
 
 # Correction history: how far searches have fallen from the evaluation in like positions.
 CORRECTION_MAX_STEP = 256
 CORRECTION_DEPTH_DIVISOR = 8
-PAWN_CORRECTION_WEIGHT = 44
-PIECE_CORRECTION_WEIGHT = 34
-MOVES_CORRECTION_WEIGHT = 29
-MOVE_CORRECTION_WEIGHT = 20
-ATTACKED_CORRECTION_WEIGHT = 22
+PAWN_CORRECTION_WEIGHT = 38
+PIECE_CORRECTION_WEIGHT = 54
+MOVES_CORRECTION_WEIGHT = 44
+MOVE_CORRECTION_WEIGHT = 10
+ATTACKED_CORRECTION_WEIGHT = 14
 CORRECTION_DIVISOR = 610
 
 FADE_PLIES = 220  # the evaluation would reach 0 after this many plies without a capture or pawn move

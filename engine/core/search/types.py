@@ -101,13 +101,16 @@ CoverRef = cython.pointer[Cover]
 class Prospects(Struct):
     """For each kind of the side to move, the squares that speak for or against a quiet move."""
 
-    hanging: Bitboard  # pieces that are attacked and not guarded
-    by_lesser: BitboardByKind  # attacked by a man worth less
-    unsafe: BitboardByKind  # where it would probably be lost
+    hanging: Bitboard  # men that are attacked and not guarded
+    fresh: Bitboard  # attacked by the man that has just moved
+    crossfire: Bitboard  # attacked twice
+    by_lesser: BitboardByKind  # attacked by a man worth less; for a pawn, where it would hang
+    unsafe: BitboardByKind  # where a piece would probably be lost
     checks: BitboardByKind
     harries: BitboardByKind  # from where it attacks a man worth more
-    raids: BitboardByKind  # from where it safely attacks an unguarded one
+    raids: BitboardByKind  # from where it attacks an unguarded one
     guards: BitboardByKind  # from where it guards a hanging man of its own
+    supports: BitboardByKind  # the same for an attacked man with a single guard
 
 
 ProspectsRef = cython.pointer[Prospects]

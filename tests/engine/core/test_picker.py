@@ -30,6 +30,9 @@ def test_the_order_is_table_good_captures_quiets_bad_captures():
         ("6k1/5ppp/4p3/3n4/8/8/2P5/K7 w", {"c2c4"}),  # a pawn attacks a knight
         ("6k1/5ppp/8/8/2p5/8/8/1N5K w", {"b1a3", "b1d2"}),  # a knight attacks a loose pawn
         ("1r4k1/5ppp/8/8/8/8/1P6/3K4 w", {"d1c1", "d1c2"}),  # the king guards a pawn
+        ("3r2k1/5ppp/8/8/3P4/4P3/1K6/8 w", {"b2c3"}),  # and one that has a single guard
+        ("6k1/p7/8/8/8/8/P3P3/K7 w", {"e2e3", "e2e4"}),  # a passed pawn runs
+        ("k7/p3p3/8/8/8/8/P7/6K1 b", {"e7e6", "e7e5"}),
     ],
 )
 def test_quiet_moves_that_check_flee_attack_or_guard_come_first(fen, first):
@@ -39,6 +42,11 @@ def test_quiet_moves_that_check_flee_attack_or_guard_come_first(fen, first):
 def test_the_killer_leads_plain_moves_and_one_into_the_attack_of_a_pawn_comes_last():
     moves = picked(killer="h1h2", fen="6k1/5ppp/1p6/2p5/1p6/8/8/1N5K w")
     assert moves[0] == "h1h2" and set(moves[-2:]) == {"b1a3", "b1c3"}
+
+
+def test_of_two_equal_captures_the_one_that_cannot_be_answered_comes_first():
+    assert picked(fen="6k1/8/5p2/2p1p3/3P4/8/8/K7 w")[:2] == ["d4c5", "d4e5"]
+    assert picked(fen="6k1/8/1p6/2p1p3/3P4/8/8/K7 w")[:2] == ["d4e5", "d4c5"]
 
 
 def test_without_quiet_moves_only_captures_come_not_even_the_killer():
