@@ -15,7 +15,7 @@ if not cython.compiled:
 @cython.nogil
 @cython.inline
 def in_steps(weight: cython.int, step: cython.int) -> cython.int:
-    return ((weight << BYTE_SHIFT + 1) + (step if weight > 0 else -step)) // (2 * step)
+    return (weight * (2 << BYTE_SHIFT) + (step if weight > 0 else -step)) // (2 * step)
 
 
 @cython.cfunc
