@@ -22,16 +22,16 @@ class Handicap(NamedTuple):
 # Spaced by tests/benchmarks/ladder.py. Between two rows each number is interpolated.
 LEVELS = {
     400: Handicap(30, 355, 1260),
-    600: Handicap(39, 238, 900),
-    800: Handicap(53, 160, 655),
-    1000: Handicap(66, 121, 535),
-    1200: Handicap(102, 77, 410),
-    1400: Handicap(180, 46, 315),
-    1600: Handicap(290, 33, 256),
-    1800: Handicap(500, 23, 201),
-    2000: Handicap(780, 17, 165),
-    2200: Handicap(1280, 12, 126),
-    2500: Handicap(2550, 6, 78),
+    600: Handicap(37, 266, 988),
+    800: Handicap(44, 204, 793),
+    1000: Handicap(55, 155, 640),
+    1200: Handicap(71, 116, 522),
+    1400: Handicap(104, 80, 417),
+    1600: Handicap(169, 51, 328),
+    1800: Handicap(273, 35, 264),
+    2000: Handicap(443, 26, 214),
+    2200: Handicap(705, 18, 173),
+    2500: Handicap(1557, 11, 113),
 }
 MIN_ELO, MAX_ELO = min(LEVELS), max(LEVELS)
 
