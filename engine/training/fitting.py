@@ -39,7 +39,7 @@ class Fitting(Learner):
         return sum(loss for loss, _ in measured) / sum(size for _, size in measured)
 
     def epochs(self, stop: Stop, progress: Progress) -> Iterator[Epoch]:
-        """Runs the epochs that are left. On a CPU, a resumed fit ends with the weights of an unbroken one."""
+        """Runs the epochs that are left. Resumed on as many CPU threads, a fit ends as an unbroken one."""
         while self.passes_done < self.epoch_count:
             loss = self.learn(self.families, self.epoch_count, stop, progress)
             if loss is None:

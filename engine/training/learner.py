@@ -15,6 +15,7 @@ from coachwhip.engine.runtime.stop import Stop
 from coachwhip.engine.search.network import read_weights
 from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.checkpoint import Job, read_checkpoint, write_checkpoint
+from coachwhip.engine.training.team import Team
 from coachwhip.engine.training.weights import first_state, quantised, shared_spans, state_from
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class Recipe(NamedTuple):
     decay: float
     seed: int
     start: Path | None = None  # a network to carry on from
+    threads: int = 1  # that fit, on the CPU
 
 
 def choose_gpu(device: str) -> str | None:
@@ -57,11 +59,15 @@ class Learner:
 
     def __init__(self, recipe: Recipe, job: Job, checkpoint: Path, gpu: str | None) -> None:
         self.recipe, self.checkpoint, shape = recipe, checkpoint, recipe.shape
-        self.descent: Descent | GpuDescent = Descent(shape, shared_spans(shape))
+        self.descent: Descent | Team | GpuDescent
         if gpu:
             from coachwhip.engine.training import gpu as torch_side
 
             self.descent = torch_side.GpuDescent(shape, gpu)
+        elif recipe.threads > 1:
+            self.descent = Team(shape, recipe.threads)
+        else:
+            self.descent = Descent(shape, shared_spans(shape))
         self.job = {**shape._asdict(), "seed": recipe.seed, **job}
         start = recipe.start and read_weights(recipe.start)
         if start:

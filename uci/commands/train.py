@@ -31,6 +31,7 @@ from coachwhip.engine.training.games import generate_positions
 from coachwhip.engine.training.learner import Learner, Recipe, choose_gpu
 from coachwhip.engine.training.samples import SAMPLE_SIZE, write_samples
 from coachwhip.engine.training.stream import Source, Stream
+from coachwhip.engine.training.team import MAX_THREADS
 from coachwhip.engine.training.wdl import fit_model, observations
 from coachwhip.uci.cli.arguments import (
     SEED,
@@ -113,6 +114,13 @@ def configure(parser: Parser) -> None:
         choices=["auto", "cpu", "gpu"],
         default="auto",
         help="default: auto, a GPU if PyTorch is installed and finds one",
+    )
+    group.add_argument(
+        "--fit-threads",
+        type=whole_number(1, MAX_THREADS),
+        default=1,
+        metavar="N",
+        help="that share each batch on the CPU (default: 1)",
     )
     group = parser.add_argument_group("stream")
     group.add_argument(
@@ -197,7 +205,9 @@ def _recipe(arguments: Arguments) -> Recipe:
     base = read_weights(start)[0] if start else Shape(256)
     deep = arguments.deep or base.deep
     shape = Shape(arguments.hidden or base.pairs * (1 + deep), arguments.zones or base.zones, deep)
-    return Recipe(shape, arguments.batch, arguments.rate, arguments.decay, arguments.seed, start)
+    return Recipe(
+        shape, arguments.batch, arguments.rate, arguments.decay, arguments.seed, start, arguments.fit_threads
+    )
 
 
 def _output(arguments: Arguments) -> Path:

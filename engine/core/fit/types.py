@@ -9,11 +9,13 @@ import cython
 from ..hints import Span, Struct
 from ..nnue.shape import FIRST_UNITS, MAX_WIDTH, SECOND_UNITS
 from ..nnue.types import Dimensions
-from ..samples.types import SAMPLE_MEN, Samples
+from ..samples.types import SAMPLE_MEN
 from ..simd import FloatVector
 from .constants import MAX_FAMILY
 
 PARTS = 9
+MERGED = 3  # see Groups
+GRADIENTS = 4
 NO_BASE = -1
 LINE_FLOATS = 16  # in a line of the cache
 ROWS_AHEAD = 3  # weights and gradients are too many for the cache, so they are sent for early
@@ -49,17 +51,19 @@ class Layers(Struct):
 
 
 class Groups(Struct):
-    """One part. Its weights, Adam's two means, the gradient and the merged weights lie `stride` apart."""
+    """One part. Its weights, Adam's two means, the merged weights and the gradients lie `stride` apart."""
 
     own: Floats  # `count` groups of `size`
     shared: Floats  # `size`
     count: cython.int
     size: cython.int
     stride: cython.int
+    lanes: cython.int
     limit: cython.float
 
 
 GroupsRef = cython.pointer[Groups]
+Parts = Annotated[list[Groups], PARTS]
 
 
 class Side(Struct):
@@ -109,6 +113,8 @@ MemberRef = cython.pointer[Member]
 
 
 class Fit(Struct):
+    """One lane: all that a thread needs to learn its share of a batch."""
+
     # These come first, to be aligned.
     members: Annotated[list[Member], MAX_FAMILY + 3]  # matrices are worked on four rows at a time
     empty_board: Annotated[list[cython.uchar], 64]
@@ -120,8 +126,6 @@ class Fit(Struct):
     shape: Dimensions
     weights: Layers  # what each zone or bucket has of its own, plus what they share
     gradients: Layers
-    parts: Annotated[list[Groups], PARTS]
-    samples: Samples
     loss: cython.double
     seen: cython.longlong
     last_output: cython.float

@@ -2,6 +2,7 @@ import random
 import shutil
 import sys
 from array import array
+from operator import sub
 
 import chess
 import pytest
@@ -73,6 +74,22 @@ def test_a_family_scores_as_its_samples_do_alone(folder, tmp_path):
     assert measured[0] == pytest.approx(measured[1], rel=1e-5)
 
 
+@pytest.mark.parametrize("threads", [2, 5])
+def test_threads_take_the_steps_of_one_and_the_same_ones_on_every_run(folder, tmp_path, threads):
+    def after_steps(count):
+        learner = Learner(RECIPE._replace(threads=count), {}, tmp_path / "none", None)
+        families, measured = learner.descent.use(bytearray(read_samples(folder / "1-000000.samples"))), []
+        for batch in (families[:200], families[200:400], families[400:401]):
+            measured += learner.descent.measure(batch, True)
+            learner.descent.step(0.001, 0.5)
+        return measured, learner.descent.state()
+
+    (expected, alone), (measured, together) = after_steps(1), after_steps(threads)
+    assert measured == pytest.approx(expected, rel=1e-4)
+    assert max(map(abs, map(sub, together, alone))) < 1e-3 < max(alone[weight_count(RECIPE.shape) :])
+    assert after_steps(threads) == (measured, together)
+
+
 def test_a_resumed_fit_ends_as_an_unbroken_one(folder, tmp_path):
     whole, stop = fitting(folder, tmp_path / "a"), Stop()
     list(whole.epochs(stop, lambda *_: None))
@@ -96,7 +113,7 @@ def test_the_commands_resume_and_refuse_another_jobs_checkpoint(folder):
     (folder / "1-000001.samples").unlink()
     assert output("train", "label", folder, "--lines", 4).count("samples\n") == 1
     assert (folder / "1-000001.samples").read_bytes() == before
-    output("train", "fit", folder, "--hidden", 32, "--epochs", 1)
+    output("train", "fit", folder, "--hidden", 32, "--epochs", 1, "--fit-threads", 2)
     assert "error" not in output(stdin=f"setoption name EvalFile value {folder / 'network.nnue'}\neval\n")
     assert "other samples or settings" in refusal("train", "fit", folder, "--hidden", 64, "--epochs", 1)
 
