@@ -30,8 +30,9 @@ def test_the_other_builds_pass_the_tests_of_the_rules_and_the_network(build):
         "tests/engine/search/test_network.py",
         "tests/engine/training/test_training.py::test_the_engine_agrees_with_the_trainer",
         "tests/perft/test_counts.py",
-        "tests/engine/puzzles/test_puzzles.py",
     ]
+    if "portable" in (build, BUILD):  # the other two share their puzzles' unit
+        tests.append("tests/engine/puzzles/test_puzzles.py")
     command = [sys.executable, "-m", "pytest", "-q", "-k", "not public", *tests]
     done = subprocess.run(
         command, cwd=ROOT, env=os.environ | {"COACHWHIP_CORE": build}, capture_output=True, text=True

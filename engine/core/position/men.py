@@ -12,15 +12,14 @@ if not cython.compiled:
         BETWEEN,
         DIAGONALS,
         EVERYWHERE,
-        PAWN_ATTACKS,
         STRAIGHTS,
         bit,
         line_through,
-        piece_attacks,
     )
     from ..rules.baseposition import BasePosition
     from ..rules.board import (
         attackers_of,
+        attacks_from,
         diagonal_sliders,
         kind_at,
         king_of,
@@ -42,14 +41,6 @@ def check_kind(kind: cython.Py_ssize_t) -> object:
     if not PAWN <= kind <= KING:
         raise ValueError(f"a piece type is a number from PAWN (1) to KING (6), not {kind}")
     return None
-
-
-@cython.cfunc
-@cython.nogil
-def attacks_from(board: BoardRef, square: Square) -> Bitboard:
-    if kind_at(board, square) == PAWN:
-        return PAWN_ATTACKS[board.squares[square] & 1][square]
-    return piece_attacks(kind_at(board, square), square, occupancy(board)) if board.squares[square] else 0
 
 
 @cython.cfunc

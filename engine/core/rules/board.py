@@ -148,6 +148,15 @@ def has_pieces(board: BoardRef, color: Color) -> cython.bint:
 
 @cython.cfunc
 @cython.nogil
+@cython.inline
+def attacks_from(board: BoardRef, square: Square) -> Bitboard:
+    if kind_at(board, square) == PAWN:
+        return PAWN_ATTACKS[board.squares[square] & 1][square]
+    return piece_attacks(kind_at(board, square), square, occupancy(board)) if board.squares[square] else 0
+
+
+@cython.cfunc
+@cython.nogil
 def attackers_of(board: BoardRef, square: Square, occupied: Bitboard) -> Bitboard:
     """The men of both colours that attack `square`, if only `occupied` blocked lines."""
     return (

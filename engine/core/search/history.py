@@ -47,7 +47,8 @@ def piece_square(board: BoardRef, move: MoveCode) -> cython.int:
 @cython.inline
 def quiet_entry(worker: WorkerRef, board: BoardRef, move: MoveCode) -> Values:
     threats = (board.danger >> origin_of(move) & 1) * 2 + (board.danger >> target_of(move) & 1)
-    return cython.cast(Values, cython.address(worker.histories.quiet[board.turn][threats][move & 4095]))
+    row = worker.histories.quiet[board.turn][threats][origin_of(move)]
+    return cython.cast(Values, cython.address(row[target_of(move)]))
 
 
 @cython.cfunc

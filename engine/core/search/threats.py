@@ -13,7 +13,16 @@ if not cython.compiled:
         pawn_attacks,
         piece_attacks,
     )
-    from ..rules.board import checking_squares, kind_at, king_of, men, occupancy, origin_of, target_of
+    from ..rules.board import (
+        attacks_from,
+        checking_squares,
+        kind_at,
+        king_of,
+        men,
+        occupancy,
+        origin_of,
+        target_of,
+    )
     from ..rules.constants import BISHOP, KING, KNIGHT, NO_MOVE, PAWN, QUEEN, ROOK
     from ..rules.types import Bitboard, BoardRef, Color, Kind, MoveCode, Square
     from .tunables import (
@@ -83,9 +92,10 @@ def posts_against(board: BoardRef, kind: Kind, targets: Bitboard) -> Bitboard:
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def add_posts(posts: Bitboards, board: BoardRef, targets: Bitboard) -> cython.void:
+def find_posts(posts: Bitboards, board: BoardRef, targets: Bitboard) -> cython.void:
     """`posts_against` for each kind of the side to move, in one loop."""
-    posts[PAWN] |= pawn_attacks(board.turn ^ 1, targets)
+    posts[PAWN] = pawn_attacks(board.turn ^ 1, targets)
+    posts[KNIGHT] = posts[BISHOP] = posts[ROOK] = posts[KING] = 0
     while targets:
         for kind in range(KNIGHT, QUEEN):
             posts[kind] |= piece_attacks(kind, lowest_bit(targets), occupancy(board))
@@ -126,9 +136,7 @@ def attacked_by_move(board: BoardRef, move: MoveCode) -> Bitboard:
     square = target_of(move)
     if move == NO_MOVE or not board.colors[board.turn ^ 1] & bit(square):
         return 0
-    if kind_at(board, square) == PAWN:
-        return pawn_attacks(board.turn ^ 1, bit(square))
-    return piece_attacks(kind_at(board, square), square, occupancy(board))
+    return attacks_from(board, square)
 
 
 @cython.cfunc
@@ -141,11 +149,9 @@ def find_prospects(prospects: ProspectsRef, board: BoardRef, last_move: MoveCode
     attacked = board.colors[board.turn] & ~board.kinds[KING] & theirs.once
     prospects.hanging, prospects.crossfire = attacked & ~ours.once, theirs.twice
     prospects.fresh = attacked_by_move(board, last_move)
-    for kind in range(PAWN, KING + 1):
-        prospects.guards[kind] = prospects.supports[kind] = prospects.raids[kind] = 0
-    add_posts(prospects.guards, board, prospects.hanging)
-    add_posts(prospects.supports, board, attacked & ours.once & ~ours.twice)
-    add_posts(prospects.raids, board, foes & ~theirs.once)
+    find_posts(prospects.guards, board, prospects.hanging)
+    find_posts(prospects.supports, board, attacked & ours.once & ~ours.twice)
+    find_posts(prospects.raids, board, foes & ~theirs.once)
     find_harrying_posts(prospects.harries, board, foes)
     # A piece attacks the square that it goes to, so there it takes a second attack to guard it.
     shaky = (theirs.once & ~ours.twice) | (theirs.twice & ~ours.by_lesser[KNIGHT])

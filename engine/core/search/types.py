@@ -153,7 +153,9 @@ FrameRef = cython.pointer[Frame]
 
 
 class Histories(Struct):
-    quiet: Annotated[list[list[list[cython.short]]], 2, 4, 4096]  # colour, which ends are attacked, move
+    quiet: Annotated[
+        list[list[list[list[cython.short]]]], 2, 4, 64, 64
+    ]  # colour, which ends are attacked, ends
     noisy: Annotated[list[list[list[cython.short]]], 2, PIECE_SQUARES, KIND_SLOTS]  # guarded or not
     reply: Annotated[list[cython.ushort], PIECE_SQUARES]  # the last quiet move to refute this one
     continuation: Annotated[list[list[cython.short]], PIECE_SQUARES, PIECE_SQUARES]
@@ -176,10 +178,10 @@ class Probe(Struct):
 class Worker(Struct):
     """All that one thread of the search owns. Threads share only the table and the stop flag."""
 
-    evaluator: Evaluator  # first, which aligns it
+    histories: Histories  # these two come first, which aligns them
+    evaluator: Evaluator
     frames: Annotated[list[Frame], FRAMES_BELOW_ROOT + MAX_PLY + 3]
     keys: Annotated[list[Key], FIFTY_MOVES + MAX_PLY + 1]  # the root's is at FIFTY_MOVES
-    histories: Histories
     table: TableRef
     endings: EndingsRef  # NULL without tablebases
     small_tables: Bytes  # NULL to play without the known endings
