@@ -282,6 +282,7 @@ def probcut(node: NodeRef) -> Score:
             return NO_SCORE
         if see_at_least(node.board, move, target - frame.static):
             child, depth = play(worker, frame, move), node.depth - PROBCUT_REDUCTION
+            frame.move_number = USUAL_MOVE_NUMBER
             node.best = -null_window(worker, child, 0, 1 - target, False)
             if node.best >= target:
                 node.best = -null_window(worker, child, depth, 1 - target, not node.cut_node)
