@@ -111,7 +111,7 @@ def test_a_players_losses_add_up_by_phase_clock_and_opening():
     clocks = "1. e4 e5 {[%clk 0:03:00]} 2. Bc4 Nc6 {[%clk 0:01:00]} 3. Qh5 Nf6 {[%clk 0:00:04]} 4. Qxf7#"
     habits, review = Habits("b"), review_game(game_of(clocks), QUICK)
     habits.add(review, False, "1-0")
-    habits.add(review_game(game_of('[FEN "4r1k1/5ppp/8/8/8/5N2/5PPP/6K1 w"]\n1. Ne5'), QUICK), True, "1-0")
+    habits.add(review_game(game_of('[FEN "4r1k1/5ppp/2b5/8/8/5N2/5PPP/5RK1 w"]\n1. Ne5'), QUICK), True, "1-0")
     rows = {topic: [(at, t.moves, t.errors) for at, t in table] for topic, table in habits.tables().items()}
     assert rows["phase"] == [("Opening", 3, 1), ("Endgame", 1, 1)]
     assert rows["clock"] == [
