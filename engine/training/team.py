@@ -1,9 +1,9 @@
 """The compiled descent on several threads, each of which learns its share of every batch."""
 
 from array import array
-from concurrent.futures import ThreadPoolExecutor
 
 from coachwhip.engine.core.trainer import Descent
+from coachwhip.engine.runtime.jobs import local_workers
 from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.weights import shared_spans
 
@@ -16,14 +16,15 @@ class Team:
     def __init__(self, shape: Shape, threads: int) -> None:
         self.descent, self.lanes = Descent(shape, shared_spans(shape), threads), range(threads)
         self.use, self.state, self.restore = self.descent.use, self.descent.state, self.descent.restore
-        self.threads = ThreadPoolExecutor(threads)
 
     def measure(self, families: "array[int]", learning: bool) -> tuple[float, int]:
         def share(lane: int) -> tuple[float, int]:
             return self.descent.measure(families[lane :: len(self.lanes)], learning, lane)
 
-        losses, sizes = zip(*self.threads.map(share, self.lanes), strict=True)
+        with local_workers(len(self.lanes)) as workers:
+            losses, sizes = zip(*workers.executor.map(share, self.lanes), strict=True)
         return sum(losses), sum(sizes)
 
     def step(self, rate: float, decay: float) -> None:
-        list(self.threads.map(lambda lane: self.descent.step(rate, decay, lane), self.lanes))
+        with local_workers(len(self.lanes)) as workers:
+            list(workers.executor.map(lambda lane: self.descent.step(rate, decay, lane), self.lanes))

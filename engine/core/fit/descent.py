@@ -142,10 +142,15 @@ class Descent:
         return cython.sizeof(cython.float) * self.stride * (GRADIENTS + self.lanes)
 
     @cython.cfunc
-    @cython.exceptval(check=True)
-    def fit_of(self, lane: cython.int) -> FitRef:
+    def check_lane(self, lane: cython.int) -> object:
         if not 0 <= lane < self.lanes:
             raise ValueError(f"there is no lane {lane}")
+        return None
+
+    @cython.cfunc
+    @cython.exceptval(check=True)
+    def fit_of(self, lane: cython.int) -> FitRef:
+        self.check_lane(lane)
         return cython.cast(FitRef, self.fits + lane * fit_bytes())
 
     def use(self, samples: bytearray) -> "IndexArray":
@@ -203,7 +208,7 @@ class Descent:
 
     def step(self, rate: cython.float, decay: cython.float, lane: cython.int = 0) -> None:
         """Moves the lane's share of the weights against the gradient so far, within what 16 bits hold."""
-        self.fit_of(lane)
+        self.check_lane(lane)
         with cython.nogil:
             for part in range(PARTS):
                 step_groups(cython.address(self.parts[part]), lane, rate, 1 - rate * decay)

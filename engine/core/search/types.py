@@ -153,9 +153,8 @@ FrameRef = cython.pointer[Frame]
 
 
 class Histories(Struct):
-    quiet: Annotated[
-        list[list[list[list[cython.short]]]], 2, 4, 64, 64
-    ]  # colour, which ends are attacked, ends
+    # By colour, which of the move's ends are attacked, and those ends.
+    quiet: Annotated[list[list[list[list[cython.short]]]], 2, 4, 64, 64]
     noisy: Annotated[list[list[list[cython.short]]], 2, PIECE_SQUARES, KIND_SLOTS]  # guarded or not
     reply: Annotated[list[cython.ushort], PIECE_SQUARES]  # the last quiet move to refute this one
     continuation: Annotated[list[list[cython.short]], PIECE_SQUARES, PIECE_SQUARES]
