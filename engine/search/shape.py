@@ -35,11 +35,13 @@ class Shape(NamedTuple):
     width: int
     zones: int = 8
     deep: bool = False
+    byte_rows: bool = False  # the sums' weights keep to a byte each, in a file and in memory
 
     def __str__(self) -> str:
         """Names the shape in a file, so a change of inputs or layers must change this."""
         later = f"paired > {fixed.FIRST_UNITS} > {fixed.SECOND_UNITS}" if self.deep else "squared"
-        return f"{self.zones}x{fixed.INPUTS} > {self.width} {later} > {fixed.OUTPUT_BUCKETS}x1"
+        inputs = f"{self.zones}x{fixed.INPUTS}{' bytes' * self.byte_rows}"
+        return f"{inputs} > {self.width} {later} > {fixed.OUTPUT_BUCKETS}x1"
 
     @property
     def pairs(self) -> int:
@@ -59,7 +61,12 @@ class Shape(NamedTuple):
         )
         both = fixed.HIDDEN_ONE * fixed.OUTPUT_ONE
         sizes = {
-            "hidden": (self.zones, fixed.INPUTS * self.width, fixed.HIDDEN_ONE, 500),
+            "hidden": (
+                self.zones,
+                fixed.INPUTS * self.width,
+                fixed.HIDDEN_ONE,
+                127 if self.byte_rows else 500,
+            ),
             "biases": (1, self.width, fixed.HIDDEN_ONE, 500),
             "output": (buckets, 2 * self.pairs, fixed.OUTPUT_ONE, 127),
             "first": (buckets, first * self.width, fixed.LAYER_ONE, 1024),
@@ -78,3 +85,8 @@ class Shape(NamedTuple):
     @property
     def size(self) -> int:
         return sum(part.groups * part.size for part in self.parts.values())
+
+    @property
+    def byte_count(self) -> int:
+        """How many of the weights, from the first on, take one byte. The others take two."""
+        return self.zones * fixed.INPUTS * self.width * self.byte_rows

@@ -10,7 +10,7 @@ from itertools import cycle
 from operator import sub
 
 from coachwhip.engine.core.nnue.shape import INPUTS
-from coachwhip.engine.search.network import pack_network
+from coachwhip.engine.search.network import pack_network, unpacked
 from coachwhip.engine.search.shape import Shape
 
 # How new weights start: the mean and the spread.
@@ -68,7 +68,7 @@ def state_from(old: Shape, weights: bytes, new: Shape, rng: random.Random) -> "a
     """A state of shape `new` that scores as the network does. What it has beyond that adds nothing yet."""
     if new.pairs < old.pairs or new.zones < old.zones or new.deep < old.deep:
         raise ValueError(f"a network can only grow, and {old} does not fit into {new}")
-    state, spans, stored = first_state(new, rng), shared_spans(new), array("h", weights)
+    state, spans, stored = first_state(new, rng), shared_spans(new), unpacked(old, weights)
     rows = {
         "hidden": (old.width, new.width),
         "biases": (old.width, new.width),
@@ -112,4 +112,4 @@ def quantised(state: "array[float]", shape: Shape) -> bytes:
         weights.extend(
             [weight if -most < weight < most else most if weight > 0 else -most for weight in merged]
         )
-    return pack_network(shape, weights.tobytes())
+    return pack_network(shape, weights)

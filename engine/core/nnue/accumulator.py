@@ -20,7 +20,8 @@ if not cython.compiled:
     )
     from ..rules.constants import BLACK, CASTLING, EN_PASSANT, KING, NO_MOVE, PAWN, PIECE_SLOTS, ROOK
     from ..rules.types import BoardRef, Color, MoveCode, PieceCode, Square
-    from .inputs import in_vectors, input_of, nth, view_of
+    from .inputs import input_of, nth, view_of
+    from .rows import change_rows
     from .shape import INPUTS, MAX_ZONES, PREFETCHED_LINES
     from .types import AccumulatorRef, EvaluatorRef, Row, WeightsRef
 
@@ -29,7 +30,7 @@ if not cython.compiled:
 @cython.nogil
 @cython.inline
 def row_of(weights: WeightsRef, color: Color, view: cython.int, piece: PieceCode, square: Square) -> Row:
-    return nth(weights.hidden, input_of(color, view, piece, square), weights.shape.width)
+    return nth(weights.hidden, input_of(color, view, piece, square), weights.row_shorts)
 
 
 @cython.cfunc
@@ -55,24 +56,6 @@ def prefetch_rows(evaluator: EvaluatorRef, board: BoardRef, move: MoveCode) -> c
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def replace_row(sums: Row, before: Row, gone: Row, come: Row, width: cython.int) -> cython.void:
-    for unit in range(in_vectors(width)):
-        sums[unit] = before[unit] - gone[unit] + come[unit]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def replace_two_rows(
-    sums: Row, before: Row, gone: Row, taken: Row, come: Row, width: cython.int
-) -> cython.void:
-    for unit in range(in_vectors(width)):
-        sums[unit] = before[unit] - gone[unit] - taken[unit] + come[unit]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
 def follow_move(evaluator: EvaluatorRef, ply: cython.int, color: Color, view: cython.int) -> cython.void:
     """Gives the ply its sums from those of the ply before."""
     here: AccumulatorRef = cython.address(evaluator.stack[ply])
@@ -83,25 +66,23 @@ def follow_move(evaluator: EvaluatorRef, ply: cython.int, color: Color, view: cy
         return
     board: BoardRef = here[-1].board
     origin, target = origin_of(move), target_of(move)
-    width = weights.shape.width
-    sums = nth(evaluator.sums, 2 * ply + color, width)
+    sums = nth(evaluator.sums, 2 * ply + color, weights.shape.width)
     here.sums[color] = sums
     gone = row_of(weights, color, view, board.squares[origin], origin)
     if special_of(move) == CASTLING:
         king, rook = piece_of(KING, board.turn), piece_of(ROOK, board.turn)
-        replace_row(
-            sums, before, gone, row_of(weights, color, view, king, castled_king(origin, target)), width
-        )
+        come = row_of(weights, color, view, king, castled_king(origin, target))
+        change_rows(weights, sums, before, gone, cython.NULL, come)
         gone = row_of(weights, color, view, rook, target)
-        replace_row(sums, sums, gone, row_of(weights, color, view, rook, castled_rook(origin, target)), width)
+        come = row_of(weights, color, view, rook, castled_rook(origin, target))
+        change_rows(weights, sums, sums, gone, cython.NULL, come)
         return
     come = row_of(weights, color, view, here.board.squares[target], target)
     victim: Square = target ^ 8 if special_of(move) == EN_PASSANT else target
+    taken: Row = cython.NULL
     if board.squares[victim]:
         taken = row_of(weights, color, view, board.squares[victim], victim)
-        replace_two_rows(sums, before, gone, taken, come, width)
-    else:
-        replace_row(sums, before, gone, come, width)
+    change_rows(weights, sums, before, gone, taken, come)
 
 
 @cython.cfunc
@@ -116,17 +97,11 @@ def refresh_sums(evaluator: EvaluatorRef, ply: cython.int, color: Color, view: c
         now = men(here.board, piece >> 1, piece & 1)
         left, entered = evaluator.cached_men[slot][piece] & ~now, now & ~evaluator.cached_men[slot][piece]
         evaluator.cached_men[slot][piece] = now
-        while left and entered:
-            gone = row_of(weights, color, view, piece, lowest_bit(left))
-            replace_row(cached, cached, gone, row_of(weights, color, view, piece, lowest_bit(entered)), width)
+        while left | entered:
+            gone: Row = row_of(weights, color, view, piece, lowest_bit(left)) if left else cython.NULL
+            come: Row = row_of(weights, color, view, piece, lowest_bit(entered)) if entered else cython.NULL
+            change_rows(weights, cached, cached, gone, cython.NULL, come)
             left, entered = left & (left - 1), entered & (entered - 1)
-        sign: cython.short = 1 if entered else -1
-        rest = left | entered
-        while rest:
-            row = row_of(weights, color, view, piece, lowest_bit(rest))
-            for unit in range(in_vectors(width)):
-                cached[unit] += sign * row[unit]
-            rest &= rest - 1
     here.sums[color] = nth(evaluator.sums, 2 * ply + color, width)
     memcpy(here.sums[color], cached, 2 * width)
 

@@ -16,7 +16,7 @@ def set_dimensions(target: DimensionsRef, shape: Any) -> object:
     if shape.width % WIDTH_STEP or not 0 < shape.width <= MAX_WIDTH or not 0 < shape.zones <= MAX_ZONES:
         raise ValueError(f"the hidden layer's size must be a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}")
     target.width, target.pairs, target.is_deep = shape.width, shape.pairs, shape.deep
-    target.partner = target.width - target.pairs
+    target.partner, target.byte_rows = target.width - target.pairs, shape.byte_rows
     color: cython.int
     king: cython.int
     for color in range(2):

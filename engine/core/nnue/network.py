@@ -6,8 +6,9 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import map_pages, memcpy, unmap_pages
+    from ..simd import place_in_quads
     from .inputs import nth, set_dimensions
-    from .shape import BYTE_SHIFT, FIRST_UNITS, LINE_BYTES, MOST_BYTE_SUM, OUTPUT_BUCKETS
+    from .shape import BYTE_SHIFT, FIRST_UNITS, LINE_BYTES, OUTPUT_BUCKETS, QUAD
     from .types import ByteRow, Row, Weights, WeightsRef
 
 
@@ -20,32 +21,21 @@ def in_steps(weight: cython.int, step: cython.int) -> cython.int:
 
 @cython.cfunc
 @cython.nogil
-def finest_step(row: Row, pairs: cython.int) -> cython.int:
-    """With which each weight fits a byte, and the four that `plus_byte_products` adds up keep to 16 bits."""
-    step: cython.int = 1
-    for unit in range(0, pairs, 2):
-        above: cython.int = 0
-        below: cython.int = 0
-        for index in range(4):
-            weight: cython.int = row[unit + index % 2 + index // 2 * pairs]
-            above, below = above + max(weight, 0), below - min(weight, 0)
+def coarsen(weights: WeightsRef, bucket: cython.int) -> cython.void:
+    """Each unit of the first layer gets the finest step with which its weights fit bytes."""
+    pairs, length = weights.shape.pairs, 2 * weights.byte_pairs
+    for unit in range(FIRST_UNITS):
+        row = nth(weights.first, bucket * FIRST_UNITS + unit, 2 * pairs)
+        step: cython.int = 1
+        for index in range(2 * pairs):
+            weight: cython.int = row[index]
             step = max(step, (abs(weight) << BYTE_SHIFT) // 127 + 1)
-        step = max(step, (max(above, below) << BYTE_SHIFT) // (MOST_BYTE_SUM - 2) + 1)  # each may round up
-    return step
-
-
-@cython.cfunc
-@cython.nogil
-def coarsen(weights: WeightsRef) -> cython.void:
-    pairs = weights.shape.pairs
-    for index in range(OUTPUT_BUCKETS * FIRST_UNITS):
-        row = nth(weights.first, index, 2 * pairs)
-        step = finest_step(row, pairs)
-        weights.steps[index // FIRST_UNITS][index % FIRST_UNITS] = step
-        for side in range(2):
-            start = (2 * index + side) * weights.byte_pairs
-            for unit in range(pairs):
-                weights.first_bytes[start + unit] = in_steps(row[side * pairs + unit], step)
+        weights.steps[bucket][unit] = step
+        for index in range(2 * pairs):
+            at = bucket * length + index // pairs * weights.byte_pairs + index % pairs
+            place = at // QUAD * LINE_BYTES + place_in_quads(unit, at % QUAD)
+            weights.first_bytes[place] = in_steps(row[index], step)
+            weights.output_bytes[at] = weights.output[2 * bucket * pairs + index]
 
 
 @cython.final
@@ -61,27 +51,30 @@ class Network:
     def __cinit__(self, shape: Any, data: bytes, *, coarse: bool) -> None:
         self.weights = weights = cython.address(self.parts)
         set_dimensions(cython.address(weights.shape), shape)
-        if len(data) != 2 * shape.size:
+        if len(data) != 2 * shape.size - shape.byte_count:
             raise ValueError("the network has the wrong size")
         weights.byte_pairs, bytes_start = -(-weights.shape.pairs & -LINE_BYTES), -(-len(data) & -LINE_BYTES)
-        self.size = bytes_start + OUTPUT_BUCKETS * FIRST_UNITS * 2 * weights.byte_pairs
+        output_size = OUTPUT_BUCKETS * 2 * weights.byte_pairs
+        self.size = bytes_start + output_size * (1 + FIRST_UNITS)
         self.values = cython.cast(Row, map_pages(self.size))
         if self.values is cython.NULL:
             raise MemoryError
         memcpy(self.values, cython.cast(cython.p_char, data), len(data))
-        parts = shape.parts
-        weights.hidden = nth(self.values, parts["hidden"].start, 1)
-        weights.biases = nth(self.values, parts["biases"].start, 1)
-        weights.output = nth(self.values, parts["output"].start, 1)
-        weights.first = nth(self.values, parts["first"].start, 1)
-        weights.second = nth(self.values, parts["second"].start, 1)
-        weights.last = nth(self.values, parts["last"].start, 1)
-        weights.first_biases = nth(self.values, parts["first_biases"].start, 1)
-        weights.second_biases = nth(self.values, parts["second_biases"].start, 1)
-        weights.output_biases = nth(self.values, parts["output_biases"].start, 1)
+        weights.hidden, weights.row_shorts = self.values, shape.width >> shape.byte_rows
+        starts = {name: part.start - shape.byte_count // 2 for name, part in shape.parts.items()}
+        weights.biases = nth(self.values, starts["biases"], 1)
+        weights.output = nth(self.values, starts["output"], 1)
+        weights.first = nth(self.values, starts["first"], 1)
+        weights.second = nth(self.values, starts["second"], 1)
+        weights.last = nth(self.values, starts["last"], 1)
+        weights.first_biases = nth(self.values, starts["first_biases"], 1)
+        weights.second_biases = nth(self.values, starts["second_biases"], 1)
+        weights.output_biases = nth(self.values, starts["output_biases"], 1)
         if coarse and shape.deep:
-            weights.first_bytes = cython.cast(ByteRow, nth(self.values, bytes_start // 2, 1))
-            coarsen(weights)
+            weights.output_bytes = cython.cast(ByteRow, nth(self.values, bytes_start // 2, 1))
+            weights.first_bytes = cython.cast(ByteRow, nth(self.values, (bytes_start + output_size) // 2, 1))
+            for bucket in range(OUTPUT_BUCKETS):
+                coarsen(weights, bucket)
 
     def __init__(self, shape: Any, data: bytes, *, coarse: bool) -> None:
         pass

@@ -9,8 +9,8 @@ import cython
 from ..hints import Span, Struct
 from ..rules.constants import MAX_PLY
 from ..rules.types import Bitboard, BoardRef, MoveCode
-from ..simd import IntVector
-from .shape import FIRST_UNITS, MAX_WIDTH, MAX_ZONES, OUTPUT_BUCKETS, SECOND_UNITS
+from ..simd import IntVector, QuadSums
+from .shape import CHAINS, FIRST_UNITS, MAX_QUADS, MAX_WIDTH, MAX_ZONES, OUTPUT_BUCKETS, SECOND_UNITS
 
 Row = Span[cython.short]
 ByteRow = Span[cython.schar]
@@ -18,6 +18,9 @@ Totals = Span[cython.int]
 Products = Annotated[list[cython.short], MAX_WIDTH]
 FirstUnits = Annotated[list[cython.short], 2 * FIRST_UNITS]
 FourVectors = Annotated[list[IntVector], 4]
+Chains = Annotated[list[QuadSums], CHAINS]
+QuadList = Annotated[list[cython.uchar], MAX_QUADS + 8]
+PlacesByMask = Annotated[list[cython.ulonglong], 256]
 LayerSums = Annotated[list[cython.int], SECOND_UNITS]
 
 
@@ -26,6 +29,7 @@ class Dimensions(Struct):
     pairs: cython.int  # products for each side: each is a sum times its partner
     partner: cython.int  # how much further on that lies: 0 squares each sum
     is_deep: cython.bint
+    byte_rows: cython.bint
     views: Annotated[list[list[cython.short]], 2, 64]  # by colour and its king's square
 
 
@@ -36,7 +40,8 @@ class Weights(Struct):
     """The parts that `Shape.parts` lays out."""
 
     shape: Dimensions
-    hidden: Row
+    hidden: Row  # of bytes, if the shape has `byte_rows`
+    row_shorts: cython.int  # from one of its rows to the next
     biases: Row
     output: Row
     first: Row
@@ -46,10 +51,11 @@ class Weights(Struct):
     second_biases: Row
     output_biases: Row
 
-    # A coarse network's `first` as bytes, each row in a step of its own. NULL for any other.
+    # A coarse network's `first` and `output` as bytes, or NULL. `first_bytes` is by bucket, quad and unit.
     first_bytes: ByteRow
+    output_bytes: ByteRow
     byte_pairs: cython.int  # each side's half of a row, filled up to whole vectors
-    steps: Annotated[list[list[cython.int]], OUTPUT_BUCKETS, FIRST_UNITS]  # in 1 / 2**BYTE_SHIFT
+    steps: Annotated[list[list[cython.int]], OUTPUT_BUCKETS, FIRST_UNITS]  # each unit's, in 1 / 2**BYTE_SHIFT
 
 
 WeightsRef = cython.pointer[Weights]

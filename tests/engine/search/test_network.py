@@ -8,7 +8,13 @@ from support import KINGS_IN_EVERY_ZONE, STORED, random_boards
 
 from coachwhip.engine import Engine, Move, Position
 from coachwhip.engine.core.chess import HashTable, Network, Searcher
-from coachwhip.engine.search.network import BUILT_IN, built_in_network, read_network, read_weights
+from coachwhip.engine.search.network import (
+    BUILT_IN,
+    built_in_network,
+    pack_network,
+    read_network,
+    read_weights,
+)
 from coachwhip.engine.search.scale import win_draw_loss
 from coachwhip.engine.search.shape import Shape
 
@@ -46,7 +52,7 @@ def test_the_evaluation_ignores_colour_and_wing_and_knows_a_queen():
     [
         (lambda data: data[:-1], "damaged"),
         (lambda data: data[:999] + bytes([data[999] ^ 1]) + data[1000:], "checksum"),
-        (lambda data: data[:4] + b"\5" + data[5:], "newer"),
+        (lambda data: data[:4] + b"\6" + data[5:], "newer"),
         (lambda data: data.replace(b"x768", b"x912", 1), "its shape needs a newer Coachwhip: '1x912"),
         (lambda data: b"", "not a Coachwhip network"),
     ],
@@ -70,11 +76,34 @@ def test_a_network_of_format_1_has_the_same_weights_in_every_zone():
 
 @pytest.mark.parametrize(
     ("version", "scores"),
-    [(2, [87, 34, 16, 30, 51]), (3, [146, 90, 30, 104, 128]), (4, [146, 90, 30, 104, 128])],
+    [
+        (2, [87, 34, 16, 30, 51]),
+        (3, [146, 90, 30, 104, 128]),
+        (4, [146, 90, 30, 104, 128]),
+        (5, [146, 89, 30, 104, 129]),
+    ],
 )
 def test_a_stored_network_scores_as_in_the_release_that_wrote_it(version, scores):
     searcher = Searcher(read_network(STORED / f"format-{version}.nnue"))
     assert [searcher.static_score(Position(fen)) for fen in KINGS_IN_EVERY_ZONE] == scores
+
+
+@pytest.mark.parametrize("deep", [False, True])
+def test_rows_of_bytes_score_as_the_same_weights_in_16_bits_do(tmp_path, deep):
+    shape, rng, searchers = Shape(96, 8, deep, byte_rows=True), random.Random(5), []
+    weights = array("h", [byte - 128 for byte in rng.randbytes(shape.size)])
+    for either in (shape, shape._replace(byte_rows=False)):
+        (tmp_path / "net").write_bytes(pack_network(either, array("h", [max(-127, w) for w in weights])))
+        searchers.append(searcher := Searcher(read_network(tmp_path / "net")))
+        searcher.begin(HashTable(1), bytearray(1), 1 << 60, float("inf"))
+    scores = set()
+    for board in random_boards(4, 3, plies=60):
+        for searcher in searchers:
+            searcher.set_position(Position(board.root().fen()))
+        line = [Move.from_uci(move.uci()) for move in board.move_stack]
+        assert searchers[0].score_after(line) == searchers[1].score_after(line)
+        scores.add(searchers[0].score_after(line))
+    assert len(scores) > 100
 
 
 def test_bytes_score_much_as_the_exact_weights_do():

@@ -1,4 +1,4 @@
-"""PyTorch's CPU stands in for the GPU. Its automatic gradients also judge those of the compiled trainer."""
+"""Where there is no GPU, PyTorch's CPU stands in. Its automatic gradients also judge the compiled trainer's."""
 
 import random
 
@@ -18,6 +18,7 @@ from coachwhip.uci.commands import run_command
 torch = pytest.importorskip("torch", reason="PyTorch is the extra `gpu`")
 gpu = pytest.importorskip("coachwhip.engine.training.gpu")
 
+DEVICE = gpu.find_gpu() or "cpu"
 DEEP = Shape(64, 16, deep=True)
 RECIPE = Recipe(DEEP, batch=64, rate=0.002, decay=0.1, seed=1)
 
@@ -60,7 +61,7 @@ def test_both_trainers_take_the_same_step(samples, shape, damaged):
         samples = samples.copy()
         samples[9::64] = random.Random(4).choices([0x01, 0xEF, 0x2F], k=len(samples[9::64]))
     expected, expected_state = one_step(Descent(shape, shared_spans(shape)), shape, samples)
-    measured, state = one_step(gpu.GpuDescent(shape, "cpu"), shape, samples)
+    measured, state = one_step(gpu.GpuDescent(shape, DEVICE), shape, samples)
     assert measured == pytest.approx(expected, rel=1e-4)
     assert expected_state[1].abs().max() > 0.1
     torch.testing.assert_close(state, expected_state, rtol=2e-3, atol=2e-4)
@@ -69,7 +70,7 @@ def test_both_trainers_take_the_same_step(samples, shape, damaged):
 def test_no_tensor_is_left_on_the_default_device(samples):
     """With a default that holds no data, a tensor that was not sent to the device cannot be used."""
     with torch.device("meta"):
-        descent = gpu.GpuDescent(DEEP, "cpu")
+        descent = gpu.GpuDescent(DEEP, DEVICE)
         families = descent.use(samples)[:50]
         descent.restore(before := first_state(DEEP, random.Random(1)))
         assert descent.measure(families, True)[0] > 0
@@ -77,7 +78,7 @@ def test_no_tensor_is_left_on_the_default_device(samples):
         assert descent.state() != before
 
 
-@pytest.mark.parametrize(("first", "second"), [("cpu", None), (None, "cpu")])
+@pytest.mark.parametrize(("first", "second"), [(DEVICE, None), (None, DEVICE)])
 def test_each_trainer_carries_on_from_the_others_checkpoint(samples, tmp_path, first, second):
     write_samples(path := tmp_path / "a.samples", samples)
     unbroken = list(Fitting([path], RECIPE, 2, tmp_path / "whole").epochs(Stop(), lambda *_: None))

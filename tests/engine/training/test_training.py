@@ -12,7 +12,7 @@ from coachwhip.engine import Position, Stop
 from coachwhip.engine.core.chess import Searcher, sample_of_line
 from coachwhip.engine.core.nnue.shape import SEARCH_SCALE
 from coachwhip.engine.core.trainer import Descent
-from coachwhip.engine.search.network import read_network
+from coachwhip.engine.search.network import read_network, read_weights
 from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training import games, starts
 from coachwhip.engine.training.fitting import Fitting
@@ -46,7 +46,7 @@ def test_games_give_legal_positions_and_trading_down_gives_more_endgames(monkeyp
     assert endgames[1] > 1.3 * endgames[0]
 
 
-@pytest.mark.parametrize("shape", [Shape(32), Shape(96, 1, deep=True), RECIPE.shape], ids=str)
+@pytest.mark.parametrize("shape", [Shape(32), Shape(96, 1, deep=True, byte_rows=True), RECIPE.shape], ids=str)
 def test_the_engine_agrees_with_the_trainer(folder, tmp_path, shape):
     fit = fitting(folder, tmp_path / "checkpoint", shape)
     epochs = list(fit.epochs(Stop(), lambda *_: None))
@@ -199,7 +199,8 @@ def test_stored_samples_of_format_1_are_read_whole():
 def test_a_stored_checkpoint_of_format_3_gives_the_stored_network(tmp_path):
     path = shutil.copy(STORED / "format-3-fit.checkpoint", tmp_path / "checkpoint")
     fit = Fitting([STORED / "format-1.samples"], Recipe(Shape(32, 1, True), 16, 0.01, 0.05, 1), 9, path)
-    assert fit.passes_done == 9 and fit.network() == (STORED / "format-4.nnue").read_bytes()
+    (tmp_path / "net").write_bytes(fit.network())
+    assert fit.passes_done == 9 and read_weights(tmp_path / "net") == read_weights(STORED / "format-4.nnue")
 
 
 def test_the_win_model_is_recovered_from_games_that_follow_it():
