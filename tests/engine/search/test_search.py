@@ -157,6 +157,14 @@ def test_300_moves_fit_into_two_seconds_with_a_reserve_left():
         clock -= min(1.5 * soft, hard) + 0.002
 
 
+def test_a_clock_that_lives_on_its_increment_outlasts_two_stalls_of_100_ms():
+    clock = 1.0
+    for move in range(200):
+        clock -= budget(Limits(clock=clock, increment=0.01), 0.01).hard + 0.001 + 0.1 * (move in (150, 153))
+        assert clock > 0
+        clock += 0.01
+
+
 @pytest.mark.parametrize("name", ["depth", "nodes", "time", "clock", "increment"])
 def test_limits_refuse_nan(name):
     with pytest.raises(ValueError, match=f"{name} is NaN"):
