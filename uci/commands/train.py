@@ -99,6 +99,9 @@ def configure(parser: Parser) -> None:
         "--zones", type=int, choices=list(ZONE_MAPS), help="of the king (default: as --start, or 8)"
     )
     group.add_argument("--deep", action="store_true", help="paired products and two more layers")
+    group.add_argument(
+        "--byte-rows", action="store_true", help="half the size and faster, but cuts large weights of --start"
+    )
     group.add_argument("--epochs", type=whole_number(1, 10_000), default=10, metavar="N", help="default: 10")
     group.add_argument(
         "--batch",
@@ -203,8 +206,8 @@ def _label(arguments: Arguments, context: Context) -> None:
 def _recipe(arguments: Arguments) -> Recipe:
     start = BUILT_IN if arguments.start == "built-in" else arguments.start and Path(arguments.start)
     base = read_weights(start)[0] if start else Shape(256)
-    deep = arguments.deep or base.deep
-    shape = Shape(arguments.hidden or base.pairs * (1 + deep), arguments.zones or base.zones, deep)
+    deep, byte_rows = arguments.deep or base.deep, arguments.byte_rows or base.byte_rows
+    shape = Shape(arguments.hidden or base.pairs * (1 + deep), arguments.zones or base.zones, deep, byte_rows)
     return Recipe(
         shape, arguments.batch, arguments.rate, arguments.decay, arguments.seed, start, arguments.fit_threads
     )

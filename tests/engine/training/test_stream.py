@@ -110,6 +110,14 @@ def test_the_command_grows_a_network_and_can_be_given_more_samples(tmp_path):
     assert read_weights(tmp_path / "run" / "network.nnue")[0] == Shape(64, 8, deep=True)
 
 
+@pytest.mark.parametrize("words", [["--hidden", 32, "--byte-rows"], ["--start", STORED / "format-5.nnue"]])
+def test_rows_are_bytes_when_asked_for_or_when_those_of_the_start_are(tmp_path, words):
+    (tmp_path / "teacher.py").write_text(MATERIALIST)
+    teacher = f'"{sys.executable}" "{tmp_path / "teacher.py"}"'
+    output("train", "stream", tmp_path, "--teacher", teacher, "--samples", 500, "--device", "cpu", *words)
+    assert read_weights(tmp_path / "network.nnue")[0].byte_rows
+
+
 def test_each_sample_is_learnt_in_as_many_rounds_as_it_is_reused(tmp_path, monkeypatch):
     learner = stream.Stream(Recipe(Shape(32, 1), 8, 0.004, 0, 1), 600, tmp_path / "state", reuse=3)
     learn, seen = learner.learn, []
