@@ -195,7 +195,7 @@ OVERSIGHT_LONG = 1
 OVERSIGHT_LONG_SQUARES = 4
 
 HARD_LIMIT_PERCENT = 70  # of the clock, at most
-CLOCK_RESERVE_MS = 170  # never planned for: a virtual machine can stall for 100 ms, and again a few moves later
+CLOCK_RESERVE_MS = 170  # never planned for: a virtual machine can stall for 100 ms, and soon again
 MOVE_COST_MS = 3  # the least that a move takes off the clock. With less increment than that...
 THRIFT_SECONDS = 6  # ...shares are halved when this much is left, and shrink faster from there
 FORCED_MOVE_DEPTH = 4  # enough to name a reply to ponder on
