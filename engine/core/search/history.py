@@ -3,8 +3,9 @@
 import cython
 
 if not cython.compiled:
+    from ..intrinsics import prefetch
     from ..rules.board import is_noisy, origin_of, target_of, victim_of
-    from ..rules.constants import NO_MOVE
+    from ..rules.constants import KING, NO_MOVE, PAWN
     from ..rules.types import BoardRef, Depth, MoveCode, Score
     from .tunables import (
         EARLY_BLAME_PERCENT,
@@ -70,6 +71,19 @@ def quiet_history(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> cython.
         + NEAR_CONTINUATION_SIXTEENTHS * (frame[-1].continuation[slot] + frame[-2].continuation[slot])
         + FAR_CONTINUATION_SIXTEENTHS * frame[-4].continuation[slot]
     ) >> 4
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def prefetch_continuations(frame: FrameRef) -> cython.void:
+    """Sends for the mover's part of the rows that `quiet_history` reads: two lines for each kind of man."""
+    for kind in range(PAWN, KING + 1):
+        for half in range(2):
+            slot = 64 * (2 * kind + frame.board.turn) + 32 * half
+            prefetch(cython.address(frame[-1].continuation[slot]))
+            prefetch(cython.address(frame[-2].continuation[slot]))
+            prefetch(cython.address(frame[-4].continuation[slot]))
 
 
 @cython.cfunc

@@ -8,7 +8,7 @@ if not cython.compiled:
     from ..rules.exchange import gain_of, see_at_least
     from ..rules.movegen import generate
     from ..rules.types import BoardRef, MoveBuffer, MoveCode
-    from .history import noisy_entry, quiet_history
+    from .history import noisy_entry, prefetch_continuations, quiet_history
     from .threats import find_prospects, one_if_in, promise_of
     from .tunables import (
         GOOD_CAPTURE_HISTORY_DIVISOR,
@@ -69,6 +69,7 @@ def list_noisy(picker: PickerRef, worker: WorkerRef, board: BoardRef) -> cython.
 def list_quiet(picker: PickerRef, worker: WorkerRef, frame: FrameRef) -> cython.void:
     board: BoardRef = cython.address(frame.board)
     moves, prospects = cython.declare(MoveBuffer), cython.declare(Prospects)
+    prefetch_continuations(frame)
     find_prospects(cython.address(prospects), board, frame[-1].move)
     reply: MoveCode = worker.histories.reply[frame[-1].slot]
     back = encode_move(target_of(frame[-2].move), origin_of(frame[-2].move), 0)
