@@ -9,6 +9,7 @@ if not cython.compiled:
     from ..rules.movegen import generate
     from ..rules.types import BoardRef, MoveBuffer, MoveCode
     from .history import noisy_entry, prefetch_continuations, quiet_history
+    from .line import prefetch_entry
     from .threats import find_prospects, one_if_in, promise_of
     from .tunables import (
         GOOD_CAPTURE_HISTORY_DIVISOR,
@@ -59,6 +60,7 @@ def list_noisy(picker: PickerRef, worker: WorkerRef, board: BoardRef) -> cython.
     picker.next = picker.end = picker.bad_count = 0
     for index in range(generate(board, NOISY_MOVES, moves)):
         move: MoveCode = moves[index]
+        prefetch_entry(worker, board, move)
         rank: cython.int = VICTIM_ORDER_WEIGHT * gain_of(board, move) + noisy_entry(worker, board, move)[0]
         rank += UNGUARDED_ORDER_BONUS * one_if_in(~board.danger, target_of(move))
         list_move(picker, move, rank >> 1)

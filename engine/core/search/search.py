@@ -94,6 +94,8 @@ def search(
 
     if line_ends(node) or table_decides(node) or (worker.endings and tablebase_decides(node)):
         return node.best
+    if node.tt.move != NO_MOVE:
+        prefetch_entry(worker, node.board, node.tt.move)
     assess(node)
     hindsight(node)
     guess = guessed_cutoff(node) if may_guess(node) else NO_SCORE
