@@ -53,7 +53,7 @@ def test_names_are_unique_within_a_unit(unit):
             if isinstance(statement, ast.FunctionDef | ast.ClassDef):
                 names[statement.name] += 1
             elif isinstance(statement, ast.Assign):
-                names.update(target.id for target in statement.targets)
+                names.update(target.id for target in statement.targets if isinstance(target, ast.Name))
     assert names and [name for name, count in names.items() if count > 1] == []
 
 

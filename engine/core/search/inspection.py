@@ -23,6 +23,8 @@ def picked_moves(
     searcher: Searcher, position: BasePosition, table_move: Move, killer: Move, skip_quiets: bool
 ) -> list[Move]:
     """The killer may be illegal, as in a search. Neither it nor the table's move may castle."""
+    if searcher.table is None:
+        searcher.begin(HashTable(1), bytearray(1), 0, 0.0)
     searcher.set_position(position)
     picker: PickerRef = cython.address(searcher.root.pickers[0])
     start_picking(picker, inner_code(position.current(), table_move.code, False), killer.code, skip_quiets)
