@@ -91,13 +91,13 @@ def test_the_gradient_is_that_of_pytorch(samples, learner):
         torch.zeros_like(judge.gradient),
         torch.linspace(-0.02, 0.03, len(samples), device=DEVICE),
     )
-    for name, part in SHAPE.parts.items():
+    for name, part in learner.parts.items():
         weights[part.span] = learner.rounded[name].float() / part.one
     logits = judge._logits(weights.requires_grad_(), samples.view(torch.uint8).long())
     (expected,) = torch.autograd.grad(logits @ slopes, weights)
     learner.logits(boards.boards_of(samples)[0])
     learner.add_gradient(slopes)
-    for name, part in SHAPE.parts.items():
+    for name, part in learner.parts.items():
         error = learner.gradient[name] / pupil.SLOPE_SCALE - expected[part.span]
         assert error.norm() < 0.15 * expected[part.span].norm(), name  # the judge rounds no product
 
@@ -106,7 +106,7 @@ def test_a_step_is_that_of_the_other_trainers(learner):
     judge = gpu.GpuDescent(SHAPE, DEVICE)
     learner.values[1], learner.values[2] = 0, pupil.SLOPE_SCALE**2
     judge.values[0], judge.values[2] = learner.values[0], 1
-    for name, part in SHAPE.parts.items():
+    for name, part in learner.parts.items():
         learner.gradient[name].normal_(0, pupil.SLOPE_SCALE)
         judge.gradient[part.span] = learner.gradient[name] / pupil.SLOPE_SCALE
         judge.gradient[judge.shared[name]] = judge.gradient[part.span].view(part.groups, -1).sum(0)

@@ -17,6 +17,7 @@ from coachwhip.engine.games.epd import read_epd
 from coachwhip.engine.runtime.files import replacing
 from coachwhip.engine.runtime.jobs import usable_cores
 from coachwhip.engine.search.network import BUILT_IN, read_weights
+from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.weights import state_from
 
 from .lessons import Lessons
@@ -49,9 +50,15 @@ def parsed() -> argparse.Namespace:
     return parser.parse_args()
 
 
+def without_threats(shape: Shape, weights: bytes) -> tuple[Shape, bytes]:
+    """The kernels have no threat inputs."""
+    span, size = shape.parts["threats"].span, 1 if shape.byte_rows else 2
+    return shape._replace(threats=0), weights[: size * span.start] + weights[size * span.stop :]
+
+
 def train(arguments: argparse.Namespace, games: Games) -> None:
     torch.manual_seed(arguments.seed)
-    old, weights = read_weights(arguments.start)
+    old, weights = without_threats(*read_weights(arguments.start))
     shape = old._replace(width=arguments.hidden or old.width, deep=True, byte_rows=True)
     pupil = Pupil(shape, state_from(old, weights, shape, random.Random(arguments.seed)), "cuda")
     teacher, pool = Teacher(arguments.teacher, "cuda"), Pool(arguments.pool, "cuda")

@@ -86,7 +86,8 @@ class Pupil:
     """A `charge` for the products that are not zero makes them few, and the engine faster."""
 
     def __init__(self, shape: Shape, state: "array[float]", device: str) -> None:
-        self.shape, self.parts, self.shared = shape, shape.parts, shared_spans(shape)
+        self.shape, self.shared = shape, shared_spans(shape)
+        self.parts = {name: part for name, part in shape.parts.items() if part.size}
         self.values = torch.frombuffer(state, dtype=torch.float).view(3, -1).to(device, copy=True)
         gradient = torch.zeros(shape.size, device=device)
         rounded = torch.zeros_like(gradient, dtype=torch.half)

@@ -16,7 +16,7 @@ from itertools import product
 from pathlib import Path
 
 from coachwhip.engine.core.chess import Network
-from coachwhip.engine.core.nnue.shape import MAX_WIDTH, WIDTH_STEP
+from coachwhip.engine.core.nnue.shape import MAX_WIDTH, THREAT_STEP, WIDTH_STEP
 from coachwhip.engine.search.shape import ZONE_MAPS, Shape
 
 BUILT_IN = Path(__file__).with_name("coachwhip.nnue")
@@ -48,7 +48,8 @@ def _read(path: str | Path) -> tuple[Shape, bytes, int]:
             raise ValueError(f"{path} (format {version}, {width} hidden units) needs a newer Coachwhip")
         if version not in ZONES_BY_FORMAT:
             name = file.read(NAME_SIZE)
-            known = (Shape(width, *rest) for rest in product(ZONE_MAPS, (False, True), (False, True)))
+            choices = ZONE_MAPS, (False, True), (False, True), range(0, width // 2 + 1, THREAT_STEP)
+            known = (Shape(width, *rest) for rest in product(*choices))
             shape = next((shape for shape in known if _name(shape) == name), None)
             if shape is None:
                 named = name.decode("latin-1").strip()

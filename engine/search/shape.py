@@ -3,6 +3,7 @@
 Each side has `width` sums over the men, with other weights for each zone that its king can be in. The sums
 are clipped to 0..1. A shallow network squares them, and its output is a weighted sum of the squares. A deep
 one multiplies the two halves instead, and adds to that output what two small layers make of the products.
+It may also have threat inputs, which add to some sums of the first half.
 """
 
 from typing import NamedTuple
@@ -18,7 +19,7 @@ ZONE_MAPS = {
 
 
 class Part(NamedTuple):
-    """`groups` blocks of `size` weights: one for each zone or each bucket, or a single one."""
+    """`groups` blocks of `size` weights: one for each zone, square or bucket, or a single one."""
 
     start: int
     groups: int
@@ -36,12 +37,14 @@ class Shape(NamedTuple):
     zones: int = 8
     deep: bool = False
     byte_rows: bool = False  # the sums' weights keep to a byte each, in a file and in memory
+    threats: int = 0  # how many of the first sums the threat inputs feed
 
     def __str__(self) -> str:
         """Names the shape in a file, so a change of inputs or layers must change this."""
         later = f"paired > {fixed.FIRST_UNITS} > {fixed.SECOND_UNITS}" if self.deep else "squared"
         inputs = f"{self.zones}x{fixed.INPUTS}{' bytes' * self.byte_rows}"
-        return f"{inputs} > {self.width} {later} > {fixed.OUTPUT_BUCKETS}x1"
+        tense = f" ({self.threats} with threats)" * bool(self.threats)
+        return f"{inputs} > {self.width}{tense} {later} > {fixed.OUTPUT_BUCKETS}x1"
 
     @property
     def pairs(self) -> int:
@@ -53,7 +56,10 @@ class Shape(NamedTuple):
 
     @property
     def parts(self) -> dict[str, Part]:
-        """In order. A row has all that feeds one unit, the mover's side first; but in `hidden`, one input."""
+        """In order. A row of `hidden` or `threats` is one input's.
+
+        Any other has all that feeds one unit, the mover's side first.
+        """
         buckets, first, second = (
             fixed.OUTPUT_BUCKETS,
             fixed.FIRST_UNITS * self.deep,
@@ -67,6 +73,7 @@ class Shape(NamedTuple):
                 fixed.HIDDEN_ONE,
                 127 if self.byte_rows else 500,
             ),
+            "threats": (64, 2 * fixed.THREAT_PLANES * self.threats, fixed.HIDDEN_ONE, 127),
             "biases": (1, self.width, fixed.HIDDEN_ONE, 500),
             "output": (buckets, 2 * self.pairs, fixed.OUTPUT_ONE, 127),
             "first": (buckets, first * self.width, fixed.LAYER_ONE, 1024),
@@ -89,4 +96,4 @@ class Shape(NamedTuple):
     @property
     def byte_count(self) -> int:
         """How many of the weights, from the first on, take one byte. The others take two."""
-        return self.zones * fixed.INPUTS * self.width * self.byte_rows
+        return self.parts["biases"].start * self.byte_rows

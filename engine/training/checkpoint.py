@@ -14,7 +14,7 @@ from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.weights import shared_spans, weight_count, zeros
 
 FORMAT = 3
-OLD_SHAPE = {"zones": 8, "deep": False, "byte_rows": False}
+OLD_SHAPE = {"zones": 8, "deep": False, "byte_rows": False, "threats": 0}
 
 Job = dict[str, float]  # the shape's fields, the settings, and checksums of the inputs
 

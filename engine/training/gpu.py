@@ -4,7 +4,7 @@ from array import array
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding_bag, pad
 
 from coachwhip.engine.core.fit.constants import (
     KINSHIP_PERCENT,
@@ -15,7 +15,7 @@ from coachwhip.engine.core.fit.constants import (
 )
 from coachwhip.engine.core.nnue.shape import TEACHER_SCALE
 from coachwhip.engine.core.rules.constants import KING, PIECE_SLOTS, WHITE
-from coachwhip.engine.core.trainer import bucket_table, input_table
+from coachwhip.engine.core.trainer import bucket_table, input_table, threat_table
 from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.samples import OCCUPIED, PIECES, SAMPLE_SIZE, SCORE, STARTS_FAMILY, TURN
 from coachwhip.engine.training.weights import shared_spans, weight_count, zeros
@@ -86,6 +86,16 @@ class GpuDescent:
             torch.arange(len(inputs), device=self.device), buckets
         ]
 
+    def _threat_sums(self, weights: Tensor, samples: Tensor) -> Tensor:
+        """What the threat inputs add to the sums, by colour and sample. The CPU lists them."""
+        rows, starts = (
+            torch.tensor(numbers, dtype=torch.long, device=self.device)
+            for numbers in threat_table(self.shape, bytes(samples.flatten().tolist()))
+        )
+        table = self._merged(weights, "threats", self.shape.threats)
+        sums = torch.stack([embedding_bag(rows[color::2], table, starts, mode="sum") for color in range(2)])
+        return pad(sums, (0, self.shape.width - self.shape.threats))
+
     def _logits(self, weights: Tensor, samples: Tensor) -> Tensor:
         width, pairs = self.shape.width, self.shape.pairs
         hidden, biases = self._merged(weights, "hidden", width), self._merged(weights, "biases", width)
@@ -97,11 +107,13 @@ class GpuDescent:
         present = (count < men[:, None]) & (pieces >= 2) & (pieces < PIECE_SLOTS)
         pieces = pieces * present
 
-        sides = []
+        sides, threats = [], self._threat_sums(weights, samples) if self.shape.threats else None
         for color in (samples[:, TURN, None] & 1, ~samples[:, TURN, None] & 1):
             king = (squares * (pieces == 2 * KING + color)).amax(1, keepdim=True)
             inputs = self.inputs[color, king, pieces, squares]
             sums = embedding_bag(inputs, hidden, mode="sum", per_sample_weights=present.float()) + biases
+            if threats is not None:
+                sums = sums + torch.where(color == WHITE, threats[WHITE], threats[1 - WHITE])
             clipped = sums.clamp(0, 1)
             sides.append(clipped[:, :pairs] * clipped[:, -pairs:])
         products, buckets = torch.cat(sides, 1), self.buckets[men]

@@ -66,7 +66,7 @@ def _copy_columns(
 
 def state_from(old: Shape, weights: bytes, new: Shape, rng: random.Random) -> "array[float]":
     """A state of shape `new` that scores as the network does. What it has beyond that adds nothing yet."""
-    if new.pairs < old.pairs or new.zones < old.zones or new.deep < old.deep:
+    if new.pairs < old.pairs or new.zones < old.zones or new.deep < old.deep or new.threats < old.threats:
         raise ValueError(f"a network can only grow, and {old} does not fit into {new}")
     state, spans, stored = first_state(new, rng), shared_spans(new), unpacked(old, weights)
     rows = {
@@ -87,6 +87,9 @@ def state_from(old: Shape, weights: bytes, new: Shape, rng: random.Random) -> "a
             groups.append(zeros(new.parts[name].size) if name in ("output", "first") else state[spans[name]])
             if name in rows:
                 _copy_columns(groups[-1], block, old, new, *rows[name])
+            elif name == "threats":
+                for column in range(old.threats):
+                    groups[-1][column :: new.threats] = block[column :: old.threats]
             else:
                 groups[-1] = block
         state[spans[name]] = shared = array(

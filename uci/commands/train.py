@@ -20,7 +20,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from coachwhip.engine.core.fit.constants import MAX_FAMILY
-from coachwhip.engine.core.nnue.shape import MAX_WIDTH
+from coachwhip.engine.core.nnue.shape import MAX_WIDTH, THREAT_STEP
 from coachwhip.engine.games.epd import read_epd
 from coachwhip.engine.runtime.files import replacing
 from coachwhip.engine.runtime.jobs import Task, run_in_order
@@ -101,6 +101,12 @@ def configure(parser: Parser) -> None:
     group.add_argument("--deep", action="store_true", help="paired products and two more layers")
     group.add_argument(
         "--byte-rows", action="store_true", help="half the size and faster, but cuts large weights of --start"
+    )
+    group.add_argument(
+        "--threats",
+        type=whole_number(THREAT_STEP, MAX_WIDTH // 2),
+        metavar="N",
+        help="sums of a deep network that threat inputs feed (default: as --start, or none)",
     )
     group.add_argument("--epochs", type=whole_number(1, 10_000), default=10, metavar="N", help="default: 10")
     group.add_argument(
@@ -207,7 +213,8 @@ def _recipe(arguments: Arguments) -> Recipe:
     start = BUILT_IN if arguments.start == "built-in" else arguments.start and Path(arguments.start)
     base = read_weights(start)[0] if start else Shape(256)
     deep, byte_rows = arguments.deep or base.deep, arguments.byte_rows or base.byte_rows
-    shape = Shape(arguments.hidden or base.pairs * (1 + deep), arguments.zones or base.zones, deep, byte_rows)
+    width, zones = arguments.hidden or base.pairs * (1 + deep), arguments.zones or base.zones
+    shape = Shape(width, zones, deep, byte_rows, arguments.threats or base.threats)
     return Recipe(
         shape, arguments.batch, arguments.rate, arguments.decay, arguments.seed, start, arguments.fit_threads
     )

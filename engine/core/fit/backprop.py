@@ -14,6 +14,7 @@ if not cython.compiled:
     from ..samples.types import SAMPLE_MEN, SampleRef, Samples
     from .constants import KINSHIP_PERCENT, MAX_FAMILY
     from .layers import backward_to_products, backward_to_sums, forward_from_sums, forward_later_layers
+    from .tension import add_up_threats, find_threats, hand_down_to_threats, list_threat_changes
     from .types import NO_BASE, ROWS_AHEAD, Cells, FitRef, Floats, MemberRef, Order, Ranks, SideRef
     from .vectors import add_and_send_for, add_row, nth_row
 
@@ -123,6 +124,7 @@ def add_up(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
         row, later = row_for(fit, rows, change), row_for(fit, rows, change + ROWS_AHEAD)
         add_and_send_for(side.sums, start, row, sign_of(fit, change), later, width)
         start = side.sums
+    add_up_threats(fit, side)
 
 
 @cython.cfunc
@@ -139,6 +141,7 @@ def hand_down(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
         else:
             memcpy(base.gradient, side.gradient, 4 * fit.shape.width)
         base.has_gradient = True
+    hand_down_to_threats(fit, side)
     rows = fit.gradients.hidden
     for change in range(side.end - 1, side.first - 1, -1):
         row, later = row_for(fit, rows, change), row_for(fit, rows, change - ROWS_AHEAD)
@@ -174,13 +177,17 @@ def run_length(fit: FitRef, first: cython.int, count: cython.int) -> cython.int:
 def forward_family(fit: FitRef, family: Samples, count: cython.int) -> cython.float:
     """Returns the sum of the errors: the expected results that the network gives, less the teacher's."""
     unpack_family(fit, family, count)
-    fit.change_count = ROWS_AHEAD
-    for index in range(count):
-        find_bases(fit, index)
-        for color in range(2):
-            list_changes(fit, cython.address(fit.members[index]), color)
+    fit.change_count = fit.threat_change_count = ROWS_AHEAD
     for index in range(count):
         member: MemberRef = cython.address(fit.members[index])
+        find_bases(fit, index)
+        if fit.shape.threats:
+            find_threats(member, cython.address(fit.shape))
+        for color in range(2):
+            list_changes(fit, member, color)
+            list_threat_changes(fit, member, color)
+    for index in range(count):
+        member = cython.address(fit.members[index])
         for color in range(2):
             add_up(fit, member, color)
         forward_from_sums(fit, member)

@@ -16,7 +16,20 @@ if not cython.compiled:
     from .adamw import merge_groups, step_groups
     from .backprop import backward_family, forward_family, unpack
     from .constants import MAX_FAMILY
-    from .types import GRADIENTS, MERGED, PARTS, Fit, FitRef, Floats, GroupsRef, Indices, Layers, Parts
+    from .tension import find_threats
+    from .types import (
+        GRADIENTS,
+        MERGED,
+        PARTS,
+        Fit,
+        FitRef,
+        Floats,
+        GroupsRef,
+        Indices,
+        Layers,
+        Member,
+        Parts,
+    )
     from .vectors import nth_row
 
     FloatArray = array[float]
@@ -26,6 +39,7 @@ if not cython.compiled:
 @cython.cfunc
 def lay_out(layers: cython.pointer[Layers], values: Floats, parts: Any) -> object:
     layers.hidden = nth_row(values, parts["hidden"].start, 1)
+    layers.threats = nth_row(values, parts["threats"].start, 1)
     layers.biases = nth_row(values, parts["biases"].start, 1)
     layers.output = nth_row(values, parts["output"].start, 1)
     layers.first = nth_row(values, parts["first"].start, 1)
@@ -48,6 +62,23 @@ def input_table(shape: Any) -> list[int]:
         for piece in range(PIECE_SLOTS)
         for square in range(64)
     ]
+
+
+def threat_table(shape: Any, samples: bytes) -> tuple[list[int], list[int]]:
+    """The rows of the samples' threats, Black's and White's by turns, and where each sample's start."""
+    dimensions, member = cython.declare(Dimensions), cython.declare(Member)
+    set_dimensions(cython.address(dimensions), shape)
+    given = cython.cast(Samples, cython.cast(cython.p_uchar, samples))
+    rows: list[int] = []
+    starts = []
+    index: cython.Py_ssize_t
+    for index in range(len(samples) // cython.sizeof(Sample)):
+        unpack(cython.address(given[index]), cython.address(member))
+        find_threats(cython.address(member), cython.address(dimensions))
+        starts.append(len(rows) // 2)
+        for threat in range(member.threats.count):
+            rows += [member.threats.inputs[threat][color] for color in range(2)]
+    return rows, starts
 
 
 def bucket_table() -> list[int]:

@@ -7,13 +7,13 @@ from typing import Annotated
 import cython
 
 from ..hints import Span, Struct
-from ..nnue.shape import FIRST_UNITS, MAX_WIDTH, SECOND_UNITS
-from ..nnue.types import Dimensions
+from ..nnue.shape import FIRST_UNITS, MAX_THREATS, MAX_WIDTH, SECOND_UNITS, THREAT_INPUTS
+from ..nnue.types import Dimensions, Threats
 from ..samples.types import SAMPLE_MEN
 from ..simd import FloatVector
 from .constants import MAX_FAMILY
 
-PARTS = 9
+PARTS = 10
 MERGED = 3  # see Groups
 GRADIENTS = 4
 NO_BASE = -1
@@ -40,6 +40,7 @@ class Layers(Struct):
     """The parts that `Shape.parts` lays out."""
 
     hidden: Floats
+    threats: Floats
     biases: Floats
     output: Floats
     first: Floats
@@ -73,11 +74,13 @@ class Side(Struct):
     gradient: Annotated[list[cython.float], MAX_WIDTH]
     first: cython.int  # where in the family's changes it differs from its base
     end: cython.int
+    threats_first: cython.int  # the same among the changes of threats
+    threats_end: cython.int
     view: cython.int
     base: cython.int  # the member whose sums these start from, or NO_BASE
     distance: cython.int  # about the number of inputs
     has_gradient: cython.bint  # from a member that starts from it
-    padding: Annotated[list[cython.int], 10]
+    padding: Annotated[list[cython.int], 8]
 
 
 SideRef = cython.pointer[Side]
@@ -106,7 +109,8 @@ class Member(Struct):
     slope: cython.float  # of the loss, by the output
     expected: cython.float  # the network's result
     error: cython.float  # in White's favour
-    padding: Annotated[list[cython.int], 3]
+    padding: Annotated[list[cython.int], 11]
+    threats: Threats
 
 
 MemberRef = cython.pointer[Member]
@@ -122,6 +126,10 @@ class Fit(Struct):
     # The inputs that each side has beyond its base, or ~input for one that it lacks, with room to look ahead.
     changes: Annotated[list[cython.int], ROWS_AHEAD + MAX_FAMILY * 2 * 2 * SAMPLE_MEN + ROWS_AHEAD]
     change_count: cython.int
+    threat_changes: Annotated[list[cython.int], ROWS_AHEAD + MAX_FAMILY * 2 * 2 * MAX_THREATS + ROWS_AHEAD]
+    threat_change_count: cython.int
+    no_threats: Threats
+    marked: Annotated[list[cython.uchar], THREAT_INPUTS]  # only while two lists are compared
 
     shape: Dimensions
     weights: Layers  # what each zone or bucket has of its own, plus what they share

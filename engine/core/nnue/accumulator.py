@@ -21,9 +21,10 @@ if not cython.compiled:
     from ..rules.constants import BLACK, CASTLING, EN_PASSANT, KING, NO_MOVE, PAWN, PIECE_SLOTS, ROOK
     from ..rules.types import BoardRef, Color, MoveCode, PieceCode, Square
     from .inputs import input_of, nth, view_of
-    from .rows import change_rows
-    from .shape import INPUTS, MAX_ZONES, PREFETCHED_LINES
-    from .types import AccumulatorRef, EvaluatorRef, Row, WeightsRef
+    from .rows import add_to_both, change_rows
+    from .shape import INPUTS, MAX_WIDTH, MAX_ZONES, PREFETCHED_LINES
+    from .tension import list_threats
+    from .types import AccumulatorRef, EvaluatorRef, Row, Threats, TwoRows, WeightsRef
 
 
 @cython.cfunc
@@ -121,6 +122,27 @@ def sums_for(evaluator: EvaluatorRef, ply: cython.int, color: Color) -> Row:
         back -= 1
         follow_move(evaluator, ply - back, color, view)
     return here.sums[color]
+
+
+@cython.cfunc
+@cython.nogil
+def add_threats(evaluator: EvaluatorRef, ply: cython.int) -> cython.void:
+    """Gives the ply its sums, and sets `tense_sums`. The threats' rows arrive meanwhile."""
+    board, weights = evaluator.stack[ply].board, evaluator.weights
+    threats, sums, fed = cython.declare(Threats), cython.declare(TwoRows), weights.shape.threats
+    threats.table, threats.row_bytes = weights.threats, 2 * fed >> weights.shape.byte_rows
+    for color in range(2):
+        threats.views[color] = view_in(weights, board, color)
+    list_threats(cython.address(threats), board)
+    for color in range(2):
+        sums[color] = sums_for(evaluator, ply, color)
+        if fed < weights.shape.pairs:
+            rest = nth(evaluator.tense_sums, color * MAX_WIDTH + fed, 1)
+            memcpy(rest, nth(sums[color], fed, 1), 2 * (weights.shape.pairs - fed))
+    if weights.shape.byte_rows:
+        add_to_both(evaluator.tense_sums, sums, cython.address(threats), fed, True)
+    else:
+        add_to_both(evaluator.tense_sums, sums, cython.address(threats), fed, False)
 
 
 @cython.cfunc

@@ -6,7 +6,7 @@ import cython
 
 if not cython.compiled:
     from ..rules.constants import WHITE
-    from .shape import INPUTS, MAX_WIDTH, MAX_ZONES, OUTPUT_BUCKETS, WIDTH_STEP
+    from .shape import INPUTS, MAX_WIDTH, MAX_ZONES, OUTPUT_BUCKETS, THREAT_STEP, WIDTH_STEP
     from .types import DimensionsRef, Row
 
 
@@ -15,6 +15,11 @@ def set_dimensions(target: DimensionsRef, shape: Any) -> object:
     """From a `Shape`."""
     if shape.width % WIDTH_STEP or not 0 < shape.width <= MAX_WIDTH or not 0 < shape.zones <= MAX_ZONES:
         raise ValueError(f"the hidden layer's size must be a multiple of {WIDTH_STEP}, up to {MAX_WIDTH}")
+    if shape.threats % THREAT_STEP or not 0 <= shape.threats <= shape.pairs * shape.deep:
+        raise ValueError(
+            f"threats need a deep network, and feed a multiple of {THREAT_STEP} sums, up to half of them"
+        )
+    target.threats = shape.threats
     target.width, target.pairs, target.is_deep = shape.width, shape.pairs, shape.deep
     target.partner, target.byte_rows = target.width - target.pairs, shape.byte_rows
     color: cython.int

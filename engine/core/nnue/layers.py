@@ -5,8 +5,8 @@ import cython
 if not cython.compiled:
     from ..intrinsics import popcount
     from ..rules.board import occupancy
-    from ..rules.types import Score
-    from .accumulator import sums_for
+    from ..rules.types import Color, Score
+    from .accumulator import add_threats, sums_for
     from .inputs import bucket_of, nth
     from .products import coarse_products, exact_products, four_dot_products
     from .shape import (
@@ -14,12 +14,13 @@ if not cython.compiled:
         HIDDEN_ONE,
         LAYER_ONE,
         LAYER_SHIFT,
+        MAX_WIDTH,
         OUTPUT_ONE,
         SEARCH_SCALE,
         SECOND_UNITS,
         UNIT_ONE,
     )
-    from .types import EvaluatorRef, FirstUnits, LayerSums, Totals, WeightsRef
+    from .types import EvaluatorRef, FirstUnits, LayerSums, Totals, TwoRows, WeightsRef
 
 
 @cython.cfunc
@@ -47,11 +48,21 @@ def later_layers(weights: WeightsRef, bucket: cython.int, sums: Totals) -> cytho
 def network_score(evaluator: EvaluatorRef, ply: cython.int) -> Score:
     board, weights = evaluator.stack[ply].board, evaluator.weights
     bucket, firsts = bucket_of(popcount(occupancy(board))), cython.declare(LayerSums)
-    mover, waiter = sums_for(evaluator, ply, board.turn), sums_for(evaluator, ply, board.turn ^ 1)
+    factors, partners = cython.declare(TwoRows), cython.declare(TwoRows)
+    if weights.shape.threats:
+        add_threats(evaluator, ply)
+    for side in range(2):
+        color: Color = board.turn ^ side
+        if weights.shape.threats:
+            sums = evaluator.stack[ply].sums[color]
+            factors[side] = nth(evaluator.tense_sums, color, MAX_WIDTH)
+        else:
+            sums = factors[side] = sums_for(evaluator, ply, color)
+        partners[side] = nth(sums, 1, weights.shape.partner)
     if weights.first_bytes:
-        total = coarse_products(evaluator, mover, waiter, bucket, firsts)
+        total = coarse_products(evaluator, factors, partners, bucket, firsts)
     else:
-        total = exact_products(evaluator, mover, waiter, bucket, firsts)
+        total = exact_products(evaluator, factors, partners, bucket, firsts)
     total = total // HIDDEN_ONE + weights.output_biases[bucket]
     if weights.shape.is_deep:
         total += later_layers(weights, bucket, firsts) * (HIDDEN_ONE * OUTPUT_ONE) // (UNIT_ONE * LAYER_ONE)

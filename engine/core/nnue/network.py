@@ -8,7 +8,7 @@ if not cython.compiled:
     from ..intrinsics import map_pages, memcpy, unmap_pages
     from ..simd import place_in_quads
     from .inputs import nth, set_dimensions
-    from .shape import BYTE_SHIFT, FIRST_UNITS, LINE_BYTES, OUTPUT_BUCKETS, QUAD
+    from .shape import BYTE_SHIFT, FIRST_UNITS, INPUTS, LINE_BYTES, OUTPUT_BUCKETS, QUAD
     from .types import ByteRow, Row, Weights, WeightsRef
 
 
@@ -62,6 +62,8 @@ class Network:
         memcpy(self.values, cython.cast(cython.p_char, data), len(data))
         weights.hidden, weights.row_shorts = self.values, shape.width >> shape.byte_rows
         starts = {name: part.start - shape.byte_count // 2 for name, part in shape.parts.items()}
+        after_hidden = nth(weights.hidden, shape.zones * INPUTS, weights.row_shorts)
+        weights.threats = cython.cast(ByteRow, after_hidden)
         weights.biases = nth(self.values, starts["biases"], 1)
         weights.output = nth(self.values, starts["output"], 1)
         weights.first = nth(self.values, starts["first"], 1)

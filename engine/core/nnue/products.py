@@ -1,5 +1,6 @@
 """From the two sides' sums to their products, and from those to the output and the first later layer.
 
+The mover's `factors` and their `partners` come first.
 Each way returns what the products add to the output directly, in which HIDDEN_ONE ** 2 * OUTPUT_ONE is 1.
 """
 
@@ -30,6 +31,7 @@ if not cython.compiled:
         QuadList,
         Row,
         Totals,
+        TwoRows,
     )
 
 # For each byte, the places of its set bits, as the first bytes of a word.
@@ -59,7 +61,7 @@ def four_dot_products(sums: Totals, products: Row, weights: Row, length: cython.
 @cython.cfunc
 @cython.nogil
 def exact_products(
-    evaluator: EvaluatorRef, mover: Row, waiter: Row, bucket: cython.int, firsts: Totals
+    evaluator: EvaluatorRef, factors: TwoRows, partners: TwoRows, bucket: cython.int, firsts: Totals
 ) -> cython.longlong:
     """In 16 bits. Multiplying by the output's weight first keeps to them, and loses none."""
     weights = evaluator.weights
@@ -68,12 +70,12 @@ def exact_products(
     high: cython.short = HIDDEN_ONE
     direct: cython.longlong = 0
     for side in range(2):
-        sums, output = waiter if side else mover, nth(weights.output, 2 * bucket + side, pairs)
-        partners, products = nth(sums, 1, partner), nth(evaluator.products, side, partner)
+        sums, output = factors[side], nth(weights.output, 2 * bucket + side, pairs)
+        others, products = partners[side], nth(evaluator.products, side, partner)
         total: cython.uint = 0
         for unit in range(in_vectors(pairs)):
             one: cython.short = min(max(sums[unit], low), high)
-            other: cython.short = min(max(partners[unit], low), high)
+            other: cython.short = min(max(others[unit], low), high)
             weighted: cython.short = one * output[unit]
             total += weighted * other
             product: cython.ushort = one * other + (1 << PRODUCT_SHIFT - 1)
@@ -119,27 +121,27 @@ def add_quads(
 @cython.nogil
 @cython.inline
 def coarse_products(
-    evaluator: EvaluatorRef, mover: Row, waiter: Row, bucket: cython.int, firsts: Totals
+    evaluator: EvaluatorRef, factors: TwoRows, partners: TwoRows, bucket: cython.int, firsts: Totals
 ) -> cython.longlong:
     """In bytes. Most are zero, so the first layer takes only the quads that have another."""
     weights, products = evaluator.weights, cython.cast(ByteRow, evaluator.products)
     half: cython.Py_ssize_t = weights.byte_pairs
-    output, partner = cython.address(weights.output_bytes[2 * bucket * half]), weights.shape.partner
+    output = cython.address(weights.output_bytes[2 * bucket * half])
     quads, direct = cython.declare(QuadList), no_quad_sums()
     count: cython.Py_ssize_t = 0
     passed: cython.ulonglong = 0  # quads, in each byte
     at: cython.Py_ssize_t = 0
     for side in range(2):
-        sums: Row = waiter if side else mover
+        sums, others = factors[side], partners[side]
         while at < (side + 1) * half:
-            found = multiply_pairs(cython.address(products[at]), sums, nth(sums, 1, partner))
+            found = multiply_pairs(cython.address(products[at]), sums, others)
             direct = plus_quads(direct, cython.address(products[at]), cython.address(output[at]))
             for byte in range(2):
                 places: cython.ulonglong = PLACES[found >> 8 * byte & 255] + passed
                 memcpy(cython.address(quads[count]), cython.address(places), 8)
                 count += popcount(found >> 8 * byte & 255)
                 passed += EIGHT_EACH
-            sums, at = nth(sums, 1, LINE_BYTES), at + LINE_BYTES
+            sums, others, at = nth(sums, 1, LINE_BYTES), nth(others, 1, LINE_BYTES), at + LINE_BYTES
     store_quad_sums(firsts, direct)
     total: cython.int = 0
     for unit in range(FIRST_UNITS):

@@ -4,8 +4,8 @@ import cython
 
 if not cython.compiled:
     from ..simd import IntVector, load_ints, load_widened, minus_shorts, plus_shorts, short_lanes, store_ints
-    from .shape import WIDTH_STEP
-    from .types import ByteRow, Row, WeightsRef
+    from .shape import MAX_WIDTH, THREAT_STEP, WIDTH_STEP
+    from .types import ByteRow, Row, ThreatsRef, ThreatTile, TwoRows, WeightsRef
 
 
 @cython.cfunc
@@ -63,3 +63,29 @@ def change_rows(weights: WeightsRef, sums: Row, before: Row, gone: Row, taken: R
         sweep_by_case(sums, before, gone, taken, come, weights.shape.width, True)
     else:
         sweep_by_case(sums, before, gone, taken, come, weights.shape.width, False)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def add_to_both(
+    sums: Row, before: TwoRows, threats: ThreatsRef, length: cython.Py_ssize_t, in_bytes: cython.bint
+) -> cython.void:
+    """Sets the start of each colour's row of `sums` to those `before`, plus the threats."""
+    tile, lanes = cython.declare(ThreatTile), short_lanes()
+    start: cython.Py_ssize_t = 0
+    while start < length:
+        for color in range(2):
+            for vector in range(THREAT_STEP // lanes):
+                tile[color][vector] = load_ints(cython.address(before[color][start + vector * lanes]))
+        for index in range(threats.count):
+            for color in range(2):
+                row = cython.address(threats.table[threats.inputs[index][color] * threats.row_bytes])
+                for vector in range(THREAT_STEP // lanes):
+                    added = weights_at(cython.cast(Row, row), start + vector * lanes, in_bytes)
+                    tile[color][vector] = plus_shorts(tile[color][vector], added)
+        for color in range(2):
+            for vector in range(THREAT_STEP // lanes):
+                at = color * MAX_WIDTH + start + vector * lanes
+                store_ints(cython.address(sums[at]), tile[color][vector])
+        start += THREAT_STEP

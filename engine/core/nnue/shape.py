@@ -11,6 +11,17 @@ OUTPUT_BUCKETS = 8  # all that follows the sums is chosen by the number of men
 FIRST_UNITS = 16  # of a deep network's later layers
 SECOND_UNITS = 16
 
+# The threat inputs have this many planes for each colour. tension.py fills them: first the attacked men's.
+POST_PLANES = 120  # where the next kind starts
+PASSER_PLANES = 144
+SCREEN_PLANES = 152
+THREAT_PLANES = 176
+THREAT_INPUTS = 22528  # two colours of each on 64 squares
+POST_KINDS = 8
+MAX_THREATS = 448  # on one board: each square has one victim at most, and for each colour one of the others
+THREAT_STEP = 64  # they feed the first sums, a multiple of this many
+PREFETCHED_THREAT_LINES = 4
+
 # Weights are 16-bit, and these stand for 1. A sum times an output weight must fit 16 bits: 255 * 127 does.
 HIDDEN_ONE = 255
 OUTPUT_ONE = 128

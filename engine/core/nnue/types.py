@@ -10,7 +10,18 @@ from ..hints import Span, Struct
 from ..rules.constants import MAX_PLY
 from ..rules.types import Bitboard, BoardRef, MoveCode
 from ..simd import IntVector, QuadSums
-from .shape import CHAINS, FIRST_UNITS, MAX_QUADS, MAX_WIDTH, MAX_ZONES, OUTPUT_BUCKETS, SECOND_UNITS
+from .shape import (
+    CHAINS,
+    FIRST_UNITS,
+    MAX_QUADS,
+    MAX_THREATS,
+    MAX_WIDTH,
+    MAX_ZONES,
+    OUTPUT_BUCKETS,
+    POST_KINDS,
+    SECOND_UNITS,
+    THREAT_STEP,
+)
 
 Row = Span[cython.short]
 ByteRow = Span[cython.schar]
@@ -22,12 +33,29 @@ Chains = Annotated[list[QuadSums], CHAINS]
 QuadList = Annotated[list[cython.uchar], MAX_QUADS + 8]
 PlacesByMask = Annotated[list[cython.ulonglong], 256]
 LayerSums = Annotated[list[cython.int], SECOND_UNITS]
+PostsByKind = Annotated[list[Bitboard], POST_KINDS - 1]
+TwoRows = Annotated[list[Row], 2]
+ThreatTile = Annotated[list[list[IntVector]], 2, THREAT_STEP]
+
+
+class Threats(Struct):
+    """The threat inputs of a board. The first three are given, and the others found."""
+
+    table: ByteRow  # of the weights, which are sent for as each is found, or NULL
+    row_bytes: cython.Py_ssize_t
+    views: Annotated[list[cython.int], 2]
+    count: cython.Py_ssize_t
+    inputs: Annotated[list[list[cython.ushort]], MAX_THREATS, 2]  # as each colour sees it
+
+
+ThreatsRef = cython.pointer[Threats]
 
 
 class Dimensions(Struct):
     width: cython.int  # sums for each side
     pairs: cython.int  # products for each side: each is a sum times its partner
     partner: cython.int  # how much further on that lies: 0 squares each sum
+    threats: cython.int  # sums that the threat inputs feed
     is_deep: cython.bint
     byte_rows: cython.bint
     views: Annotated[list[list[cython.short]], 2, 64]  # by colour and its king's square
@@ -42,6 +70,7 @@ class Weights(Struct):
     shape: Dimensions
     hidden: Row  # of bytes, if the shape has `byte_rows`
     row_shorts: cython.int  # from one of its rows to the next
+    threats: ByteRow  # of the same size as those of `hidden`
     biases: Row
     output: Row
     first: Row
@@ -76,6 +105,7 @@ class Evaluator(Struct):
     """What one thread needs to evaluate a line of positions. It must be aligned for vector instructions."""
 
     sums: Annotated[list[cython.short], (MAX_PLY + 1) * 2 * MAX_WIDTH]  # rows by ply and colour
+    tense_sums: Annotated[list[cython.short], 2 * MAX_WIDTH]  # each colour's first half, with threats
     products: Products
     # The last position seen in each view: by the king's zone and half, and its colour.
     cached_sums: Annotated[list[cython.short], MAX_ZONES * 4 * MAX_WIDTH]

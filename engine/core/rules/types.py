@@ -112,3 +112,15 @@ Letters = Annotated[list[cython.char], 128]  # room for any move or FEN
 ByLetter = Annotated[list[cython.uchar], 128]
 ByKind = Annotated[list[Score], KIND_SLOTS]
 BitboardByKind = Annotated[list[Bitboard], KIND_SLOTS]
+
+
+class Cover(Struct):
+    """The squares that one side attacks."""
+
+    once: Bitboard
+    twice: Bitboard
+    by_kind: BitboardByKind
+    by_lesser: BitboardByKind  # with a man worth less than this kind
+
+
+CoverRef = cython.pointer[Cover]

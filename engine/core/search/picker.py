@@ -5,12 +5,13 @@ import cython
 if not cython.compiled:
     from ..rules.board import encode_move, origin_of, promotion_of, target_of
     from ..rules.constants import NO_MOVE, NOISY_MOVES, QUEEN, QUIET_MOVES
+    from ..rules.cover import one_if_in
     from ..rules.exchange import gain_of, see_at_least
     from ..rules.movegen import generate
     from ..rules.types import BoardRef, MoveBuffer, MoveCode
     from .history import noisy_entry, prefetch_continuations, quiet_history
     from .line import prefetch_entry
-    from .threats import find_prospects, one_if_in, promise_of
+    from .threats import find_prospects, promise_of
     from .tunables import (
         GOOD_CAPTURE_HISTORY_DIVISOR,
         KILLER_ORDER_BONUS,

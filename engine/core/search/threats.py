@@ -6,9 +6,6 @@ if not cython.compiled:
     from ..intrinsics import lowest_bit
     from ..rules.attacks import (
         KING_ATTACKS,
-        advance,
-        advance_east,
-        advance_west,
         bit,
         pawn_attacks,
         piece_attacks,
@@ -17,14 +14,13 @@ if not cython.compiled:
         attacks_from,
         checking_squares,
         kind_at,
-        king_of,
-        men,
         occupancy,
         origin_of,
         target_of,
     )
     from ..rules.constants import BISHOP, KING, KNIGHT, NO_MOVE, PAWN, QUEEN, ROOK
-    from ..rules.types import Bitboard, BoardRef, Color, Kind, MoveCode, Square
+    from ..rules.cover import find_cover, one_if_in, passed_squares, posts_against
+    from ..rules.types import Bitboard, BoardRef, Cover, MoveCode
     from .tunables import (
         CHECK_ORDER_BONUS,
         CROSSFIRE_ORDER_PENALTY,
@@ -38,55 +34,7 @@ if not cython.compiled:
         SUPPORT_ORDER_BONUS,
         UNSAFE_ORDER_PENALTY,
     )
-    from .types import Bitboards, Cover, CoverRef, ProspectsRef
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def add_cover(cover: CoverRef, attacked: Bitboard) -> cython.void:
-    cover.twice |= cover.once & attacked
-    cover.once |= attacked
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def cover_with(cover: CoverRef, board: BoardRef, color: Color, kind: Kind) -> cython.void:
-    pieces = men(board, kind, color)
-    while pieces:
-        add_cover(cover, piece_attacks(kind, lowest_bit(pieces), occupancy(board)))
-        pieces &= pieces - 1
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def find_cover(cover: CoverRef, board: BoardRef, color: Color) -> cython.void:
-    pawns = men(board, PAWN, color)
-    cover.once, cover.twice = advance_west(color, pawns), 0
-    add_cover(cover, advance_east(color, pawns))
-    cover.by_lesser[PAWN] = cover.by_lesser[KING] = 0
-    cover.by_lesser[KNIGHT] = cover.by_lesser[BISHOP] = cover.once
-    cover_with(cover, board, color, KNIGHT)
-    cover_with(cover, board, color, BISHOP)
-    cover.by_lesser[ROOK] = cover.once
-    cover_with(cover, board, color, ROOK)
-    cover.by_lesser[QUEEN] = cover.once
-    cover_with(cover, board, color, QUEEN)
-    add_cover(cover, KING_ATTACKS[king_of(board, color)])
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def posts_against(board: BoardRef, kind: Kind, targets: Bitboard) -> Bitboard:
-    """The squares from which a piece of this kind would attack one of `targets`."""
-    posts: Bitboard = 0
-    while targets:
-        posts |= piece_attacks(kind, lowest_bit(targets), occupancy(board))
-        targets &= targets - 1
-    return posts
+    from .types import Bitboards, ProspectsRef
 
 
 @cython.cfunc
@@ -114,18 +62,6 @@ def find_harrying_posts(posts: Bitboards, board: BoardRef, foes: Bitboard) -> cy
     posts[KNIGHT], posts[BISHOP] = posts_against(board, KNIGHT, majors), posts_against(board, BISHOP, majors)
     posts[ROOK] = posts_against(board, ROOK, foes & board.kinds[QUEEN])
     posts[QUEEN] = posts[KING] = 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def passed_squares(board: BoardRef) -> Bitboard:
-    """Where a pawn of the side to move is a passed one."""
-    them: Color = board.turn ^ 1
-    barred = advance(them, men(board, PAWN, them)) | pawn_attacks(them, men(board, PAWN, them))
-    for step in range(3):
-        barred |= barred << (8 << step) if them else barred >> (8 << step)
-    return ~barred
 
 
 @cython.cfunc
@@ -162,14 +98,7 @@ def find_prospects(prospects: ProspectsRef, board: BoardRef, last_move: MoveCode
     # A pawn risks less than a piece, and threatens as much by being passed.
     prospects.by_lesser[PAWN] = theirs.once & ~ours.once
     prospects.unsafe[PAWN] = prospects.checks[PAWN] = 0
-    prospects.harries[PAWN] |= passed_squares(board)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def one_if_in(squares: Bitboard, square: Square) -> cython.int:
-    return squares >> square & 1
+    prospects.harries[PAWN] |= passed_squares(board, board.turn)
 
 
 @cython.cfunc

@@ -87,17 +87,6 @@ class TableEntry(Struct):
     was_pv: cython.bint
 
 
-class Cover(Struct):
-    """The squares that one side attacks."""
-
-    once: Bitboard
-    twice: Bitboard
-    by_lesser: BitboardByKind  # with a man worth less than this kind
-
-
-CoverRef = cython.pointer[Cover]
-
-
 class Prospects(Struct):
     """For each kind of the side to move, the squares that speak for or against a quiet move."""
 

@@ -20,6 +20,7 @@ gpu = pytest.importorskip("coachwhip.engine.training.gpu")
 
 DEVICE = gpu.find_gpu() or "cpu"
 DEEP = Shape(64, 16, deep=True)
+TENSE = Shape(128, 1, deep=True, threats=64)
 RECIPE = Recipe(DEEP, batch=64, rate=0.002, decay=0.1, seed=1)
 
 
@@ -55,7 +56,7 @@ def one_step(descent, shape, samples):
 
 
 @pytest.mark.parametrize("damaged", [False, True])
-@pytest.mark.parametrize("shape", [Shape(32), DEEP], ids=str)
+@pytest.mark.parametrize("shape", [Shape(32), DEEP, TENSE], ids=str)
 def test_both_trainers_take_the_same_step(samples, shape, damaged):
     if damaged:
         samples = samples.copy()
@@ -70,9 +71,9 @@ def test_both_trainers_take_the_same_step(samples, shape, damaged):
 def test_no_tensor_is_left_on_the_default_device(samples):
     """With a default that holds no data, a tensor that was not sent to the device cannot be used."""
     with torch.device("meta"):
-        descent = gpu.GpuDescent(DEEP, DEVICE)
+        descent = gpu.GpuDescent(TENSE, DEVICE)
         families = descent.use(samples)[:50]
-        descent.restore(before := first_state(DEEP, random.Random(1)))
+        descent.restore(before := first_state(TENSE, random.Random(1)))
         assert descent.measure(families, True)[0] > 0
         descent.step(0.01, 0)
         assert descent.state() != before

@@ -21,6 +21,7 @@ from coachwhip.engine.training.samples import read_samples
 from coachwhip.engine.training.wdl import fit_model
 from coachwhip.engine.training.weights import shared_spans, weight_count
 
+TENSE = Shape(160, 1, deep=True, threats=64)
 RECIPE = Recipe(Shape(64, 16, deep=True), batch=16, rate=0.004, decay=0.05, seed=1)
 
 
@@ -46,7 +47,9 @@ def test_games_give_legal_positions_and_trading_down_gives_more_endgames(monkeyp
     assert endgames[1] > 1.3 * endgames[0]
 
 
-@pytest.mark.parametrize("shape", [Shape(32), Shape(96, 1, deep=True, byte_rows=True), RECIPE.shape], ids=str)
+@pytest.mark.parametrize(
+    "shape", [Shape(32), Shape(96, 1, deep=True, byte_rows=True), RECIPE.shape, TENSE], ids=str
+)
 def test_the_engine_agrees_with_the_trainer(folder, tmp_path, shape):
     fit = fitting(folder, tmp_path / "checkpoint", shape)
     epochs = list(fit.epochs(Stop(), lambda *_: None))
@@ -64,8 +67,9 @@ def test_the_engine_agrees_with_the_trainer(folder, tmp_path, shape):
     assert len(errors) > 20 and max(errors) < 25  # the rounding of the weights, in the search's units
 
 
-def test_a_family_scores_as_its_samples_do_alone(folder, tmp_path):
-    fit = fitting(folder, tmp_path / "checkpoint")
+@pytest.mark.parametrize("shape", [RECIPE.shape, TENSE], ids=str)
+def test_a_family_scores_as_its_samples_do_alone(folder, tmp_path, shape):
+    fit = fitting(folder, tmp_path / "checkpoint", shape)
     list(fit.epochs(Stop(), lambda *_: None))
     samples = bytearray((folder / "1-000000.samples").read_bytes()[32:])
     loners = samples.copy()
@@ -132,6 +136,7 @@ def test_a_gpu_is_optional_but_not_when_asked_for(monkeypatch):
         (STORED / "format-2.nnue", Shape(96, 16)),
         (STORED / "format-2.nnue", Shape(64, 8, deep=True)),
         (STORED / "format-3.nnue", Shape(128, 16, deep=True)),
+        (STORED / "format-3.nnue", Shape(128, 8, deep=True, threats=64)),
     ],
 )
 def test_a_grown_network_starts_by_scoring_as_it_did(tmp_path, start, shape):
