@@ -85,8 +85,18 @@ def test_the_engine_scores_a_pupils_file_as_the_pupil_does(samples, learner, tmp
     assert scores == pytest.approx((learner.logits(found) * SEARCH_SCALE).tolist(), abs=3)
 
 
+class RoundingDescent(gpu.GpuDescent):
+    """It rounds products as the pupil does, or a unit near its clip could fall on the other side."""
+
+    def _layer(self, weights, name, inputs, buckets):
+        if name in ("output", "first"):
+            step = pupil.layers.BY_PRODUCT.value
+            inputs = inputs + ((inputs / step + 0.5001).floor() * step - inputs).detach()
+        return super()._layer(weights, name, inputs, buckets)
+
+
 def test_the_gradient_is_that_of_pytorch(samples, learner):
-    judge = gpu.GpuDescent(SHAPE, DEVICE)
+    judge = RoundingDescent(SHAPE, DEVICE)
     weights, slopes = (
         torch.zeros_like(judge.gradient),
         torch.linspace(-0.02, 0.03, len(samples), device=DEVICE),
@@ -99,7 +109,8 @@ def test_the_gradient_is_that_of_pytorch(samples, learner):
     learner.add_gradient(slopes)
     for name, part in learner.parts.items():
         error = learner.gradient[name] / pupil.SLOPE_SCALE - expected[part.span]
-        assert error.norm() < 0.15 * expected[part.span].norm(), name  # the judge rounds no product
+        share = 0.15 if name in ("hidden", "biases") else 0.005  # they differ on a sum at its clip
+        assert error.norm() < share * expected[part.span].norm(), name
 
 
 def test_a_step_is_that_of_the_other_trainers(learner):
