@@ -8,13 +8,13 @@ from torch.nn.functional import embedding_bag, pad
 
 from coachwhip.engine.core.fit.constants import (
     KINSHIP_PERCENT,
-    MAX_FAMILY,
     MEAN_STEPS,
     OWN_RATE_PERCENT,
     SQUARE_STEPS,
 )
 from coachwhip.engine.core.nnue.shape import TEACHER_SCALE
 from coachwhip.engine.core.rules.constants import KING, PIECE_SLOTS, WHITE
+from coachwhip.engine.core.samples.constants import MAX_FAMILY
 from coachwhip.engine.core.trainer import bucket_table, input_table, threat_table
 from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.samples import OCCUPIED, PIECES, SAMPLE_SIZE, SCORE, STARTS_FAMILY, TURN

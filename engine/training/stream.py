@@ -101,7 +101,8 @@ class Stream(Learner):
             for first in firsts
         )
         samples = bytearray(self.reuse * self.round_size * SAMPLE_SIZE)
-        with closing(run_in_order(tasks, workers, stop, max(2, len(firsts) // workers.size()))) as made:
+        ahead = max(2, len(firsts) // workers.size() + 1)  # the task last handed over counts as one
+        with closing(run_in_order(tasks, workers, stop, ahead)) as made:
             for number in numbers:
                 slot = number % self.reuse * self.round_size
                 for first, part in zip(firsts, made, strict=False):

@@ -19,8 +19,8 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from coachwhip.engine.core.fit.constants import MAX_FAMILY
 from coachwhip.engine.core.nnue.shape import MAX_WIDTH, THREAT_STEP
+from coachwhip.engine.core.samples.constants import MAX_FAMILY, WITNESSED
 from coachwhip.engine.games.epd import read_epd
 from coachwhip.engine.runtime.files import replacing
 from coachwhip.engine.runtime.jobs import Task, run_in_order
@@ -84,7 +84,7 @@ def configure(parser: Parser) -> None:
     )
     group.add_argument(
         "--lines",
-        type=whole_number(1, MAX_FAMILY),
+        type=whole_number(1, WITNESSED),
         default=12,
         metavar="N",
         help="samples for each position: MultiPV lines, or what its search evaluates (default: 12)",
@@ -198,6 +198,8 @@ def _generate(arguments: Arguments, context: Context) -> None:
 
 
 def _label(arguments: Arguments, context: Context) -> None:
+    if arguments.lines > MAX_FAMILY:
+        raise ValueError(f"--lines is at most {MAX_FAMILY} for label, and {arguments.lines} is more")
     teacher, depth = parse_spec(arguments.teacher), arguments.depth or 1
     missing = [path for path in _files(arguments.folder, ".epd") if not path.with_suffix(".samples").exists()]
     shards = ([record.position.fen().rsplit(" ", 2)[0] for record in read_epd(path)] for path in missing)

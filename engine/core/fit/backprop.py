@@ -10,13 +10,15 @@ if not cython.compiled:
     from ..intrinsics import expf, lowest_bit, memcpy, memset, popcount
     from ..nnue.inputs import bucket_of, input_of, view_of
     from ..nnue.shape import TEACHER_SCALE
+    from ..nnue.types import DimensionsRef
     from ..rules.constants import KING, PIECE_SLOTS, WHITE
+    from ..samples.constants import MAX_FAMILY
     from ..samples.types import SAMPLE_MEN, SampleRef, Samples
-    from .constants import KINSHIP_PERCENT, MAX_FAMILY
+    from .constants import KINSHIP_PERCENT
     from .layers import backward_to_products, backward_to_sums, forward_from_sums, forward_later_layers
     from .tension import add_up_threats, find_threats, hand_down_to_threats, list_threat_changes
     from .types import NO_BASE, ROWS_AHEAD, Cells, FitRef, Floats, MemberRef, Order, Ranks, SideRef
-    from .vectors import add_and_send_for, add_row, nth_row
+    from .vectors import add_and_send_for, add_row, row_for, sign_of
 
 
 @cython.cfunc
@@ -82,15 +84,16 @@ def list_changes(fit: FitRef, member: MemberRef, color: cython.int) -> cython.vo
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def row_for(fit: FitRef, rows: Floats, change: cython.int) -> Floats:
-    return nth_row(rows, max(fit.changes[change], ~fit.changes[change]), fit.shape.width)
+def hidden_row(fit: FitRef, rows: Floats, change: cython.int) -> Floats:
+    return row_for(rows, fit.changes[change], fit.shape.width)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def sign_of(fit: FitRef, change: cython.int) -> cython.float:
-    return 1 - 2 * (fit.changes[change] < 0)
+def find_views(member: MemberRef, shape: DimensionsRef) -> cython.void:
+    for color in range(2):
+        member.sides[color].view = view_of(shape, color, member.kings[color])
 
 
 @cython.cfunc
@@ -100,7 +103,7 @@ def find_bases(fit: FitRef, index: cython.int) -> cython.void:
     member: MemberRef = cython.address(fit.members[index])
     for color in range(2):
         member.sides[color].base, member.sides[color].distance = NO_BASE, popcount(member.occupied)
-        member.sides[color].view = view_of(cython.address(fit.shape), color, member.kings[color])
+    find_views(member, cython.address(fit.shape))
     for earlier in range(index):
         other: MemberRef = cython.address(fit.members[earlier])
         distance = popcount(member.whites ^ other.whites) + popcount(
@@ -121,8 +124,8 @@ def add_up(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
     if side.first == side.end:
         memcpy(side.sums, start, 4 * width)
     for change in range(side.first, side.end):
-        row, later = row_for(fit, rows, change), row_for(fit, rows, change + ROWS_AHEAD)
-        add_and_send_for(side.sums, start, row, sign_of(fit, change), later, width)
+        row, later = hidden_row(fit, rows, change), hidden_row(fit, rows, change + ROWS_AHEAD)
+        add_and_send_for(side.sums, start, row, sign_of(fit.changes[change]), later, width)
         start = side.sums
     add_up_threats(fit, side)
 
@@ -144,8 +147,8 @@ def hand_down(fit: FitRef, member: MemberRef, color: cython.int) -> cython.void:
     hand_down_to_threats(fit, side)
     rows = fit.gradients.hidden
     for change in range(side.end - 1, side.first - 1, -1):
-        row, later = row_for(fit, rows, change), row_for(fit, rows, change - ROWS_AHEAD)
-        add_and_send_for(row, row, side.gradient, sign_of(fit, change), later, fit.shape.width)
+        row, later = hidden_row(fit, rows, change), hidden_row(fit, rows, change - ROWS_AHEAD)
+        add_and_send_for(row, row, side.gradient, sign_of(fit.changes[change]), later, fit.shape.width)
 
 
 @cython.cfunc
@@ -181,11 +184,12 @@ def forward_family(fit: FitRef, family: Samples, count: cython.int) -> cython.fl
     for index in range(count):
         member: MemberRef = cython.address(fit.members[index])
         find_bases(fit, index)
-        if fit.shape.threats:
-            find_threats(member, cython.address(fit.shape))
         for color in range(2):
             list_changes(fit, member, color)
-            list_threat_changes(fit, member, color)
+        if fit.shape.threats:
+            find_threats(member)
+            for color in range(2):
+                list_threat_changes(fit, member, color)
     for index in range(count):
         member = cython.address(fit.members[index])
         for color in range(2):

@@ -2,8 +2,6 @@
 
 # core: declarations
 
-MAX_FAMILY = 64  # any further samples of a family are left out
-
 # How far the errors of a family's samples go together. Least squares that allows for it learns more from
 # how siblings differ, which is what a search asks, and less of what they share, which is easy to memorise.
 KINSHIP_PERCENT = 50

@@ -11,11 +11,11 @@ if not cython.compiled:
     from ..nnue.shape import INPUTS, LINE_BYTES, MAX_ZONES, OUTPUT_BUCKETS
     from ..nnue.types import Dimensions
     from ..rules.constants import PIECE_SLOTS
+    from ..samples.constants import MAX_FAMILY
     from ..samples.types import Sample, Samples
     from ..splitmix import scramble
     from .adamw import merge_groups, step_groups
-    from .backprop import backward_family, forward_family, unpack
-    from .constants import MAX_FAMILY
+    from .backprop import backward_family, find_views, forward_family, unpack
     from .tension import find_threats
     from .types import (
         GRADIENTS,
@@ -74,7 +74,8 @@ def threat_table(shape: Any, samples: bytes) -> tuple[list[int], list[int]]:
     index: cython.Py_ssize_t
     for index in range(len(samples) // cython.sizeof(Sample)):
         unpack(cython.address(given[index]), cython.address(member))
-        find_threats(cython.address(member), cython.address(dimensions))
+        find_views(cython.address(member), cython.address(dimensions))
+        find_threats(cython.address(member))
         starts.append(len(rows) // 2)
         for threat in range(member.threats.count):
             rows += [member.threats.inputs[threat][color] for color in range(2)]

@@ -4,18 +4,18 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import lowest_bit, memcpy, memset
-    from ..nnue.inputs import view_of
     from ..nnue.tension import list_threats
-    from ..nnue.types import DimensionsRef, ThreatsRef
+    from ..nnue.types import ThreatsRef
     from ..rules.attacks import bit
     from ..rules.types import Board
     from .types import NO_BASE, ROWS_AHEAD, FitRef, Floats, MemberRef, SideRef
-    from .vectors import add_and_send_for, nth_row
+    from .vectors import add_and_send_for, row_for, sign_of
 
 
 @cython.cfunc
 @cython.nogil
-def find_threats(member: MemberRef, shape: DimensionsRef) -> cython.void:
+def find_threats(member: MemberRef) -> cython.void:
+    """Its sides must have their views."""
     board = cython.declare(Board)
     memset(cython.address(board), 0, cython.sizeof(Board))
     memcpy(board.squares, member.board, 64)
@@ -28,7 +28,7 @@ def find_threats(member: MemberRef, shape: DimensionsRef) -> cython.void:
             board.colors[member.board[square] & 1] |= bit(square)
     member.threats.table = cython.NULL
     for color in range(2):
-        member.threats.views[color] = view_of(shape, color, member.kings[color])
+        member.threats.views[color] = member.sides[color].view
     list_threats(cython.address(member.threats), cython.address(board))
 
 
@@ -65,8 +65,8 @@ def list_threat_changes(fit: FitRef, member: MemberRef, color: cython.int) -> cy
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def threat_row(fit: FitRef, rows: Floats, change: cython.int) -> Floats:
-    return nth_row(rows, max(fit.threat_changes[change], ~fit.threat_changes[change]), fit.shape.threats)
+def changed_row(fit: FitRef, rows: Floats, change: cython.int) -> Floats:
+    return row_for(rows, fit.threat_changes[change], fit.shape.threats)
 
 
 @cython.cfunc
@@ -74,9 +74,10 @@ def threat_row(fit: FitRef, rows: Floats, change: cython.int) -> Floats:
 def add_up_threats(fit: FitRef, side: SideRef) -> cython.void:
     rows = fit.weights.threats
     for change in range(side.threats_first, side.threats_end):
-        row, later = threat_row(fit, rows, change), threat_row(fit, rows, change + ROWS_AHEAD)
-        sign: cython.float = 1 - 2 * (fit.threat_changes[change] < 0)
-        add_and_send_for(side.sums, side.sums, row, sign, later, fit.shape.threats)
+        row, later = changed_row(fit, rows, change), changed_row(fit, rows, change + ROWS_AHEAD)
+        add_and_send_for(
+            side.sums, side.sums, row, sign_of(fit.threat_changes[change]), later, fit.shape.threats
+        )
 
 
 @cython.cfunc
@@ -84,6 +85,7 @@ def add_up_threats(fit: FitRef, side: SideRef) -> cython.void:
 def hand_down_to_threats(fit: FitRef, side: SideRef) -> cython.void:
     rows = fit.gradients.threats
     for change in range(side.threats_end - 1, side.threats_first - 1, -1):
-        row, later = threat_row(fit, rows, change), threat_row(fit, rows, change - ROWS_AHEAD)
-        sign: cython.float = 1 - 2 * (fit.threat_changes[change] < 0)
-        add_and_send_for(row, row, side.gradient, sign, later, fit.shape.threats)
+        row, later = changed_row(fit, rows, change), changed_row(fit, rows, change - ROWS_AHEAD)
+        add_and_send_for(
+            row, row, side.gradient, sign_of(fit.threat_changes[change]), later, fit.shape.threats
+        )

@@ -9,9 +9,9 @@ import cython
 from ..hints import Span, Struct
 from ..nnue.shape import FIRST_UNITS, MAX_THREATS, MAX_WIDTH, SECOND_UNITS, THREAT_INPUTS
 from ..nnue.types import Dimensions, Threats
+from ..samples.constants import MAX_FAMILY
 from ..samples.types import SAMPLE_MEN
 from ..simd import FloatVector
-from .constants import MAX_FAMILY
 
 PARTS = 10
 MERGED = 3  # see Groups

@@ -19,6 +19,21 @@ def nth_row(rows: Floats, index: cython.Py_ssize_t, width: cython.Py_ssize_t) ->
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def row_for(rows: Floats, change: cython.int, width: cython.int) -> Floats:
+    """A change is the number of a row to add, or ~ that of one to take away."""
+    return nth_row(rows, max(change, ~change), width)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def sign_of(change: cython.int) -> cython.float:
+    return 1 - 2 * (change < 0)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def clipped(value: cython.float, low: cython.float, high: cython.float) -> cython.float:
     value = value if value > low else low
     return value if value < high else high

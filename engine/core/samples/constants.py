@@ -1,4 +1,4 @@
-"""The numbers of the games that give samples. Scores are in the search's units."""
+"""The numbers of samples, and of the games that give them. Scores are in the search's units."""
 
 # core: declarations
 
@@ -11,3 +11,4 @@ LOPSIDED_SCORE = 600  # games are given up by chance past this, and few such sam
 LOPSIDED_ODDS = 4
 DECIDED_SCORE = 1500
 WITNESSED = 512  # evaluations kept from one move's search
+MAX_FAMILY = 64  # the fit leaves out any further samples of a family

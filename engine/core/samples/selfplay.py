@@ -24,6 +24,7 @@ if not cython.compiled:
         IDLE_PLIES,
         LOPSIDED_ODDS,
         LOPSIDED_SCORE,
+        MAX_FAMILY,
         WITNESSED,
     )
     from .packing import is_worth_learning, pack_sample
@@ -48,7 +49,10 @@ def think_briefly(worker: WorkerRef, root: FrameRef, depth: Depth) -> Score:
 @cython.cfunc
 @cython.nogil
 def pick_family(worker: WorkerRef, family: Samples, size: cython.int) -> cython.int:
-    """Up to `size` quiet positions, evenly spread over those that were evaluated. Returns how many."""
+    """Up to `size` quiet positions, evenly spread over those that were evaluated. Returns how many.
+
+    More than the fit takes as one family make several, each from its own part of the search.
+    """
     total: cython.int = WITNESSED - worker.witness_room
     count: cython.int = 0
     for index in range(total):
@@ -60,7 +64,7 @@ def pick_family(worker: WorkerRef, family: Samples, size: cython.int) -> cython.
             and (abs(seen.score) < LOPSIDED_SCORE or board.key % LOPSIDED_ODDS == 0)
             and is_worth_learning(board)
         ):
-            pack_sample(cython.address(family[count]), board, seen.score, count == 0)
+            pack_sample(cython.address(family[count]), board, seen.score, count % MAX_FAMILY == 0)
             count += 1
     return count
 

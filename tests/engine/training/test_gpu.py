@@ -68,12 +68,13 @@ def test_both_trainers_take_the_same_step(samples, shape, damaged):
     torch.testing.assert_close(state, expected_state, rtol=2e-3, atol=2e-4)
 
 
-def test_no_tensor_is_left_on_the_default_device(samples):
+@pytest.mark.parametrize("shape", [DEEP, TENSE])
+def test_no_tensor_is_left_on_the_default_device(samples, shape):
     """With a default that holds no data, a tensor that was not sent to the device cannot be used."""
     with torch.device("meta"):
-        descent = gpu.GpuDescent(TENSE, DEVICE)
+        descent = gpu.GpuDescent(shape, DEVICE)
         families = descent.use(samples)[:50]
-        descent.restore(before := first_state(TENSE, random.Random(1)))
+        descent.restore(before := first_state(shape, random.Random(1)))
         assert descent.measure(families, True)[0] > 0
         descent.step(0.01, 0)
         assert descent.state() != before

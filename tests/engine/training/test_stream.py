@@ -1,4 +1,5 @@
 import sys
+import threading
 
 import chess
 import pytest
@@ -6,6 +7,7 @@ from support import STORED, output, refusal
 
 from coachwhip.engine import Engine, Position, Stop
 from coachwhip.engine.core.chess import Searcher
+from coachwhip.engine.core.samples.constants import MAX_FAMILY
 from coachwhip.engine.runtime.jobs import local_workers
 from coachwhip.engine.search.network import built_in_network, read_weights
 from coachwhip.engine.search.shape import Shape
@@ -43,6 +45,35 @@ def test_the_samples_are_quiet_positions_of_every_phase_that_the_search_evaluate
         assert searcher.static_score(Position(board.fen())) == score
         phases.add((board.occupied.bit_count() - 1) // 8)
     assert phases == {0, 1, 2, 3}
+
+
+def test_a_search_with_more_samples_than_a_family_holds_gives_several():
+    def sizes(lines):
+        samples = stream.game_samples(SOURCE._replace(depth=5, family_size=lines), "seed", 6000, Stop())
+        return [len(rest) + 1 for rest in samples[27::32].split(b"\1")[1:]]
+
+    assert max(sizes(200)) == MAX_FAMILY and max(sizes(40)) == 40
+
+
+def test_only_a_stream_takes_more_lines_than_a_family_holds(tmp_path):
+    assert "--lines is at most 64 for label" in refusal("train", "label", str(tmp_path), "--lines", "65")
+
+
+@pytest.mark.parametrize("threads", [1, 2, 3])
+def test_the_whole_next_round_is_made_while_one_is_learnt(tmp_path, monkeypatch, threads):
+    made = threading.Semaphore(0)
+
+    def counted(source, seed, count, stop):
+        made.release()
+        return stream.game_samples(source, seed, count, stop)
+
+    monkeypatch.setattr(stream, "TASK_SAMPLES", 50)
+    monkeypatch.setattr(stream, "labelled_samples", counted)
+    learner = stream.Stream(Recipe(Shape(32, 1, True), 8, 0.004, 0, 1), 8 * 50, tmp_path / "state")
+    with local_workers(threads) as workers:
+        rounds = learner.rounds(SOURCE, 3 * 8 * 50, workers, Stop(), lambda *_: None)
+        next(rounds)
+        assert all(made.acquire(timeout=20) for _ in range(2 * 8))
 
 
 def test_each_sample_gets_the_teachers_score():
