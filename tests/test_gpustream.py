@@ -11,7 +11,7 @@ import pytest
 from coachwhip.engine import Position, Stop
 from coachwhip.engine.core.chess import Searcher
 from coachwhip.engine.core.nnue.shape import SEARCH_SCALE
-from coachwhip.engine.search.network import read_network
+from coachwhip.engine.search.network import pack_network, read_network, read_weights
 from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.stream import Source, game_samples
 from coachwhip.engine.training.weights import first_state
@@ -21,6 +21,7 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 os.environ["TRITON_INTERPRET"] = str(int(DEVICE == "cpu"))
 pytest.importorskip("triton", reason="Triton is not installed")
 boards, pupil, teacher = (pytest.importorskip(f"gpustream.{name}") for name in ("boards", "pupil", "teacher"))
+command = pytest.importorskip("gpustream.__main__")
 gpu = pytest.importorskip("coachwhip.engine.training.gpu")
 
 SHAPE = Shape(256, 8, deep=True, byte_rows=True)
@@ -78,7 +79,7 @@ def test_varied_boards_are_at_rest_and_within_two_legal_moves_of_their_samples(s
 
 def test_the_engine_scores_a_pupils_file_as_the_pupil_does(samples, learner, tmp_path):
     found, turns = boards.boards_of(samples)
-    (tmp_path / "net").write_bytes(learner.network(found))
+    (tmp_path / "net").write_bytes(learner.network())
     searcher = Searcher(read_network(tmp_path / "net"))
     scores = [searcher.static_score(Position(board.fen())) for board in as_python_chess(found, turns)]
     assert max(scores) - min(scores) > 100
@@ -128,9 +129,14 @@ def test_a_step_is_that_of_the_other_trainers(learner):
     assert not any(gradient.any() for gradient in learner.gradient.values())
 
 
-def test_products_that_are_active_together_share_a_quad():
-    active = torch.eye(3, dtype=torch.bool).repeat(1, 4)
-    assert torch.tensor(pupil.in_quads(active)).remainder(3).view(3, 4).unique(dim=1).shape == (3, 1)
+@pytest.mark.parametrize("byte_rows", [False, True])
+def test_a_start_loses_its_threats_and_nothing_else(tmp_path, byte_rows):
+    tense = Shape(128, 1, deep=True, byte_rows=byte_rows, threats=64)
+    weights = array("h", random.Random(1).choices(range(-100, 100), k=tense.size))
+    (tmp_path / "tense").write_bytes(pack_network(tense, weights))
+    del weights[tense.parts["threats"].span]
+    (tmp_path / "plain").write_bytes(pack_network(tense._replace(threats=0), weights))
+    assert command.without_threats(*read_weights(tmp_path / "tense")) == read_weights(tmp_path / "plain")
 
 
 def test_the_teachers_packed_numbers_are_read():

@@ -27,7 +27,6 @@ from .teacher import Teacher
 
 BATCH = 2**17
 BATCHES_AT_ONCE = 4  # that are queued before the GPU is waited for
-CHARGE_RAMP = 0.3  # of the time: a full charge at once would silence new sums before they are of use
 REPORTS, REPORTS_A_SAVE = 40, 10
 
 
@@ -41,9 +40,6 @@ def parsed() -> argparse.Namespace:
     parser.add_argument("--hidden", type=int, choices=[256, 512, 768, 1024], help="default: as --start")
     parser.add_argument("--rate", type=float, default=0.001, help="at first (default: %(default)s)")
     parser.add_argument("--decay", type=float, default=0.03, help="default: %(default)s")
-    parser.add_argument(
-        "--charge", type=float, default=4e-6, help="for products above 0 (default: %(default)s)"
-    )
     parser.add_argument("--reuse", type=int, choices=range(1, 9), default=3, help="default: %(default)s")
     parser.add_argument("--pool", type=int, default=10**9, help="samples of 32 bytes (default: %(default)s)")
     parser.add_argument("--seed", type=int, default=1, help="take a new one for each run")
@@ -69,14 +65,14 @@ def train(arguments: argparse.Namespace, games: Games) -> None:
         while (share := (time.monotonic() - start) / arguments.seconds) < report / REPORTS or not losses:
             while games.is_ready():
                 pool.add(games.take())
-            rate, charge = arguments.rate * max(1 - share, 0), arguments.charge * min(share / CHARGE_RAMP, 1)
-            queued = [lessons.give(rate, arguments.decay, charge) for _ in range(BATCHES_AT_ONCE)]
+            rate = arguments.rate * max(1 - share, 0)
+            queued = [lessons.give(rate, arguments.decay) for _ in range(BATCHES_AT_ONCE)]
             losses += torch.stack(queued).tolist()
         played, loss = pool.added * TASK_SAMPLES, sum(losses) / len(losses)
         print(f"{played} samples played, {lessons.labelled} labelled: loss {loss:.6f}", flush=True)
         if report % REPORTS_A_SAVE == 0:
             with replacing(arguments.output) as file:
-                file.write(pupil.network(lessons.lesson[0]))
+                file.write(pupil.network())
 
 
 def main() -> None:

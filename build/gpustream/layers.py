@@ -15,7 +15,6 @@ UNITS = tl.constexpr(fixed.FIRST_UNITS)
 BY_HIDDEN, BY_OUTPUT = tl.constexpr(1 / fixed.HIDDEN_ONE), tl.constexpr(1 / fixed.OUTPUT_ONE)
 BY_LAYER, BY_UNIT = tl.constexpr(1 / fixed.LAYER_ONE), tl.constexpr(1 / fixed.UNIT_ONE)
 HIDDEN_ONE = tl.constexpr(fixed.HIDDEN_ONE)
-CHARGED = tl.constexpr(64)  # a sum is charged for up to here, or all would shrink
 PRODUCT_STEP = tl.constexpr(1 << fixed.PRODUCT_SHIFT + fixed.BYTE_SHIFT)
 BY_PRODUCT = tl.constexpr(PRODUCT_STEP.value / fixed.HIDDEN_ONE**2)
 
@@ -140,18 +139,17 @@ def back_to_sums(
     of_output: tl.tensor,
     of_first: tl.tensor,
     sum_slopes: tl.tensor,
-    charge: tl.tensor,
     width: tl.constexpr,
     job_rows: tl.constexpr,
     rows: tl.constexpr,
     block: tl.constexpr,
 ) -> None:
-    """For one block of products, each of which adds `charge` times its lesser sum to the loss."""
+    """For one block of products."""
     bucket, start, end = span_of(bounds, tl.program_id(1), job_rows)
     if start < end:
         step, units, inner = tl.program_id(0) * block, tl.arange(0, UNITS), tl.arange(0, block)
         first_at = (bucket * UNITS + units[:, None]) * width + step + inner[None, :]
-        weights, cost = tl.load(first + first_at), tl.load(charge)
+        weights = tl.load(first + first_at)
         direct = tl.load(output + bucket * width + step + inner[None, :]).to(tl.float32) * BY_OUTPUT
         to_first, to_output = tl.zeros([UNITS, block], tl.float32), tl.zeros([rows, block], tl.float32)
         for row in range(start, end, rows):
@@ -164,10 +162,7 @@ def back_to_sums(
             to_first = tl.dot(tl.trans(back), products.to(tl.float16), to_first)
             to_output += slope * products
             further = (tl.dot(back, weights) * BY_LAYER + slope * direct) * BY_HIDDEN
-            lesser = tl.minimum(one, other)
-            charged = tl.where((lesser > 0) & (lesser < CHARGED), cost, 0)
-            to_one = further * other + tl.where(one <= other, charged, 0)
-            to_other = further * one + tl.where(one <= other, 0, charged)
+            to_one, to_other = further * other, further * one
             place = tl.load(view_places + 2 * at + step // (width // 2))[:, None]
             target = (
                 sum_slopes + place * width + tl.program_id(0) % (width // 2 // block) * block + inner[None, :]

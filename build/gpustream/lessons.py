@@ -49,12 +49,11 @@ class Lessons:
         self.latest: deque[list[Tensor]] = deque(maxlen=GAP * (reuse - 1) + 1)
         self.labelled = self.steps = 0
 
-    def give(self, rate: float, decay: float, charge: float) -> Tensor:
+    def give(self, rate: float, decay: float) -> Tensor:
         """A new batch, and the old ones that are due. Returns the new one's loss before it was learnt."""
         rate *= min(1, (self.steps + 1) / WARM_UP_STEPS)
         self.pupil.pace[0].fill_(rate * math.sqrt(1 - (1 - 1 / SQUARE_STEPS) ** (self.steps + 1)))
         self.pupil.pace[1].fill_(1 - rate * decay)
-        self.pupil.charge.fill_(charge)
         self.latest.appendleft([part.clone() for part in self.label()])
         self.labelled += len(self.lesson[0])
         losses = []

@@ -8,7 +8,7 @@ import triton.language as tl
 from torch import Tensor
 
 from coachwhip.engine.core.fit import constants as fit
-from coachwhip.engine.core.nnue.shape import FIRST_UNITS, HIDDEN_ONE, OUTPUT_BUCKETS, QUAD, TEACHER_SCALE
+from coachwhip.engine.core.nnue.shape import FIRST_UNITS, HIDDEN_ONE, OUTPUT_BUCKETS, TEACHER_SCALE
 from coachwhip.engine.search.network import pack_network
 from coachwhip.engine.search.shape import Shape
 from coachwhip.engine.training.weights import shared_spans
@@ -70,21 +70,7 @@ def _step(
         tl.store(gradient + here, 0.0, real)
 
 
-def in_quads(active: Tensor) -> list[int]:
-    """Orders the columns. The rarest left begins a quad, and takes in those that add fewest rows to it."""
-    columns, order = active.T.float().contiguous(), list[int]()
-    taken = columns.new_zeros(len(columns))
-    for place in range(len(columns)):
-        if place % QUAD == 0:
-            silent = torch.ones_like(columns[0])
-        order.append(best := int((columns @ silent + taken).argmin()))
-        taken[best], silent = torch.inf, silent * (1 - columns[best])
-    return order
-
-
 class Pupil:
-    """A `charge` for the products that are not zero makes them few, and the engine faster."""
-
     def __init__(self, shape: Shape, state: "array[float]", device: str) -> None:
         self.shape, self.shared = shape, shared_spans(shape)
         self.parts = {name: part for name, part in shape.parts.items() if part.size}
@@ -96,10 +82,7 @@ class Pupil:
         self.zones = torch.tensor([shape.zone_of(king ^ 7 * (king >> 2 & 1)) for king in range(64)]).to(
             device
         )
-        self.pace = torch.tensor(
-            [0.0, 1.0], device=device
-        )  # the rate, and the share of a weight that is kept
-        self.charge = torch.zeros(1, device=device)
+        self.pace = torch.tensor([0.0, 1.0], device=device)  # the rate, and the share kept of a weight
         self.step()
 
     def logits(self, boards: Tensor) -> Tensor:
@@ -141,7 +124,7 @@ class Pupil:
         layers.back_to_sums[width // BLOCK, buckets.jobs(JOB_ROWS)](
             *(slopes, first_slopes, self.sums, buckets.order, buckets.bounds, self.places),
             *(weights["output"], weights["first"], gradient["output"], gradient["first"], sum_slopes),
-            *(self.charge * SLOPE_SCALE, width, JOB_ROWS, ROWS, BLOCK),
+            *(width, JOB_ROWS, ROWS, BLOCK),
         )
         add_gradient(self.inputs, self.by_zone, sum_slopes, gradient["hidden"])
         own_kings = gradient["hidden"].view(-1, PLANES, 64, width)[:, OWN_KING]  # every view has one
@@ -176,15 +159,9 @@ class Pupil:
         self.step()
         return errors.square().mean()
 
-    def network(self, boards: Tensor) -> bytes:
-        """Its file, with the products in an order that leaves few quads to the engine on such boards."""
-        self.logits(boards)
-        sums = self.sums.view(-1, 2, self.shape.pairs).int()
-        order = in_quads(2 * sums[:, 0] * sums[:, 1] >= layers.PRODUCT_STEP.value)
+    def network(self) -> bytes:
         own, parts = self.values[0], []
         for name, part in self.parts.items():
             merged = (own[part.span].view(part.groups, -1) + own[self.shared[name]]) * part.one
-            if name in ("hidden", "biases", "output", "first"):
-                merged = merged.view(-1, self.shape.pairs)[:, order]
             parts.append((merged + 0.5).floor().clamp(-part.most, part.most).short().flatten())
         return pack_network(self.shape, array("h", torch.cat(parts).cpu().numpy().tobytes()))

@@ -67,10 +67,7 @@ static inline void store_float_totals(float *totals, const FloatVector *four) {
 
 /* Whole numbers: lanes of 16 bits, and their products added up in lanes of 32.
 
-   Bytes come 64 at a time. `multiply_pairs` clips sums to 0..255, and rounds their products to 0..127. Its
-   result has a bit for each quad, or four products in a row, that is not all zeros. A `QuadSums` has 16 totals.
-   `plus_quads` spreads 64 products times their weights over them. `plus_quad` adds one quad to each, times weights
-   of its own, which lie where `place_in_quads` says. */
+   `multiply_pairs` clips `byte_lanes` sums to 0..255, and rounds their products to bytes of 0..127. */
 #ifdef __AVX2__
 #if VECTOR_BYTES == 64
 typedef __m512i IntVector;
@@ -84,8 +81,8 @@ typedef __m256i IntVector;
 #define load_widened(address) _mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)(address)))
 #endif
 #define short_lanes() (VECTOR_BYTES / 2)
+#define byte_lanes() VECTOR_BYTES
 #define no_ints() WIDE(set1_epi32)(0)
-#define place_in_quads(total, product) (4 * (total) + (product))
 #define plus_shorts(one, other) WIDE(add_epi16)(one, other)
 #define minus_shorts(one, other) WIDE(sub_epi16)(one, other)
 #define plus_short_products(sum, factors, weights) WIDE(add_epi32)(sum, WIDE(madd_epi16)(load_ints(factors), load_ints(weights)))
@@ -113,90 +110,32 @@ static inline IntVector packed_products(const short *sums, const short *partners
     return WIDE(packus_epi16)(rounded_products(sums, partners), rounded_products(sums + short_lanes(), partners + short_lanes()));
 }
 
-static inline IntVector repeated_quad(const signed char *quad) {
-    int word;
-    memcpy(&word, quad, 4);
-    return WIDE(set1_epi32)(word);
-}
-
 #if VECTOR_BYTES == 64
-typedef __m512i QuadSums;
-#define no_quad_sums() no_ints()
-#define plus_quads(sums, products, weights) _mm512_dpbusd_epi32(sums, load_ints(products), load_ints(weights))
-#define plus_quad(sums, quad, weights) _mm512_dpbusd_epi32(sums, repeated_quad(quad), load_ints(weights))
-
-static inline unsigned multiply_pairs(signed char *products, const short *sums, const short *partners) {
-    const __m512i bytes = _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed_products(sums, partners));
-    store_ints(products, bytes);
-    return _mm512_test_epi32_mask(bytes, bytes);
-}
+#define in_order(packed) _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed)
+#define plus_byte_products(sum, products, weights) _mm512_dpbusd_epi32(sum, load_ints(products), load_ints(weights))
 #else
-typedef struct { __m256i low, high; } QuadSums;
-
-static inline QuadSums no_quad_sums(void) { return (QuadSums){no_ints(), no_ints()}; }
-
-static inline __m256i plus_bytes(__m256i sums, __m256i products, const signed char *weights) {
-    return _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_maddubs_epi16(products, load_ints(weights)), _mm256_set1_epi16(1)));
-}
-
-static inline QuadSums plus_quads(QuadSums sums, const signed char *products, const signed char *weights) {
-    return (QuadSums){plus_bytes(sums.low, load_ints(products), weights), plus_bytes(sums.high, load_ints(products + 32), weights + 32)};
-}
-
-static inline QuadSums plus_quad(QuadSums sums, const signed char *quad, const signed char *weights) {
-    return (QuadSums){plus_bytes(sums.low, repeated_quad(quad), weights), plus_bytes(sums.high, repeated_quad(quad), weights + 32)};
-}
-
-static inline unsigned multiply_pairs(signed char *products, const short *sums, const short *partners) {
-    unsigned quads = 0;
-    for (int half = 0; half < 64; half += 32) {
-        const __m256i bytes = _mm256_permute4x64_epi64(packed_products(sums + half, partners + half), 0xD8);
-        store_ints(products + half, bytes);
-        quads |= _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(bytes, no_ints()))) << half / 4;
-    }
-    return quads;
-}
+#define in_order(packed) _mm256_permute4x64_epi64(packed, 0xD8)
+#define plus_byte_products(sum, products, weights) \
+    _mm256_add_epi32(sum, _mm256_madd_epi16(_mm256_maddubs_epi16(load_ints(products), load_ints(weights)), _mm256_set1_epi16(1)))
 #endif
+#define multiply_pairs(products, sums, partners) store_ints(products, in_order(packed_products(sums, partners)))
 #else
 typedef int IntVector;
-typedef struct { int totals[16]; } QuadSums;
 #define load_ints(address) (*(address))
 #define store_ints(address, vector) (*(address) = (short)(vector))
 #define load_widened(address) (*(address))
 #define short_lanes() 1
+#define byte_lanes() 1
 #define no_ints() 0
 #define plus_shorts(one, other) ((one) + (other))
 #define minus_shorts(one, other) ((one) - (other))
 #define plus_short_products(sum, factors, weights) ((sum) + *(factors) * *(weights))
 #define store_int_totals(totals, four) memcpy(totals, four, 4 * sizeof(int))
+#define plus_byte_products plus_short_products
 
-#define place_in_quads(total, product) (16 * (product) + (total))
-
-static inline QuadSums no_quad_sums(void) { return (QuadSums){{0}}; }
-
-/* Two products fit 16 bits. GCC widens this loop only if it has not unrolled it. */
-static inline QuadSums plus_spread(QuadSums sums, const signed char *products, int next, int apart, const signed char *weights) {
-#pragma GCC unroll 1
-    for (int at = 0; at < 16; at++) {
-        const signed char *quad = products + next * at;
-        sums.totals[at] += (short)(quad[0] * weights[at] + quad[apart] * weights[at + 16])
-            + (short)(quad[2 * apart] * weights[at + 32] + quad[3 * apart] * weights[at + 48]);
-    }
-    return sums;
-}
-#define plus_quads(sums, products, weights) plus_spread(sums, products, 1, 16, weights)
-#define plus_quad(sums, quad, weights) plus_spread(sums, quad, 0, 1, weights)
-
-static inline unsigned multiply_pairs(signed char *products, const short *sums, const short *partners) {
-    unsigned quads = 0;
-    for (int at = 0; at < 64; at++) {
-        short one = sums[at] < 0 ? 0 : sums[at], other = partners[at] < 0 ? 0 : partners[at];
-        one = one > 255 ? 255 : one, other = other > 255 ? 255 : other;
-        products[at] = (unsigned short)(one * other + 256) >> 9;
-    }
-    for (int at = 0; at < 16; at++) quads |= (memcmp(products + 4 * at, "\0\0\0", 4) != 0) << at;
-    return quads;
+static inline void multiply_pairs(signed char *product, const short *sum, const short *partner) {
+    short one = *sum < 0 ? 0 : *sum, other = *partner < 0 ? 0 : *partner;
+    one = one > 255 ? 255 : one, other = other > 255 ? 255 : other;
+    *product = (unsigned short)(one * other + 256) >> 9;
 }
 #endif
-
-static inline void store_quad_sums(int *totals, QuadSums sums) { memcpy(totals, &sums, sizeof sums); }

@@ -6,9 +6,8 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import map_pages, memcpy, unmap_pages
-    from ..simd import place_in_quads
     from .inputs import nth, set_dimensions
-    from .shape import BYTE_SHIFT, FIRST_UNITS, INPUTS, LINE_BYTES, OUTPUT_BUCKETS, QUAD
+    from .shape import BYTE_SHIFT, FIRST_UNITS, INPUTS, LINE_BYTES, OUTPUT_BUCKETS
     from .types import ByteRow, Row, Weights, WeightsRef
 
 
@@ -32,10 +31,9 @@ def coarsen(weights: WeightsRef, bucket: cython.int) -> cython.void:
             step = max(step, (abs(weight) << BYTE_SHIFT) // 127 + 1)
         weights.steps[bucket][unit] = step
         for index in range(2 * pairs):
-            at = bucket * length + index // pairs * weights.byte_pairs + index % pairs
-            place = at // QUAD * LINE_BYTES + place_in_quads(unit, at % QUAD)
-            weights.first_bytes[place] = in_steps(row[index], step)
-            weights.output_bytes[at] = weights.output[2 * bucket * pairs + index]
+            at = index // pairs * weights.byte_pairs + index % pairs
+            weights.first_bytes[(bucket * FIRST_UNITS + unit) * length + at] = in_steps(row[index], step)
+            weights.output_bytes[bucket * length + at] = weights.output[2 * bucket * pairs + index]
 
 
 @cython.final

@@ -7,39 +7,18 @@ Each way returns what the products add to the output directly, in which HIDDEN_O
 import cython
 
 if not cython.compiled:
-    from ..intrinsics import memcpy, popcount
     from ..simd import (
+        byte_lanes,
         multiply_pairs,
         no_ints,
-        no_quad_sums,
-        plus_quad,
-        plus_quads,
+        plus_byte_products,
         plus_short_products,
         short_lanes,
         store_int_totals,
-        store_quad_sums,
     )
     from .inputs import in_vectors, nth
-    from .shape import BYTE_SHIFT, CHAINS, FIRST_UNITS, HIDDEN_ONE, LINE_BYTES, PRODUCT_SHIFT, QUAD
-    from .types import (
-        ByteRow,
-        Chains,
-        EvaluatorRef,
-        FourVectors,
-        LayerSums,
-        PlacesByMask,
-        QuadList,
-        Row,
-        Totals,
-        TwoRows,
-    )
-
-# For each byte, the places of its set bits, as the first bytes of a word.
-PLACES = cython.declare(PlacesByMask)
-PLACES[:] = [
-    int.from_bytes(bytes([place for place in range(8) if mask >> place & 1]), "little") for mask in range(256)
-]
-EIGHT_EACH = cython.declare(cython.ulonglong, 0x0808080808080808)
+    from .shape import BYTE_SHIFT, FIRST_UNITS, HIDDEN_ONE, LINE_BYTES, PRODUCT_SHIFT
+    from .types import ByteRow, EvaluatorRef, FourVectors, Quadruple, Row, Totals, TwoRows
 
 
 @cython.cfunc
@@ -90,31 +69,19 @@ def exact_products(
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def add_quads(
-    firsts: Totals, products: ByteRow, rows: ByteRow, quads: QuadList, count: cython.int
+def byte_dot_products(
+    sums: Totals, products: ByteRow, weights: ByteRow, rows: cython.int, length: cython.Py_ssize_t
 ) -> cython.void:
-    chains, totals = cython.declare(Chains), cython.declare(LayerSums)
-    for chain in range(CHAINS):
-        chains[chain] = no_quad_sums()
-    done: cython.Py_ssize_t = 0
-    quad: cython.Py_ssize_t
-    while done + CHAINS <= count:
-        for chain in range(CHAINS):
-            quad = quads[done + chain]
-            chains[chain] = plus_quad(
-                chains[chain], cython.address(products[QUAD * quad]), cython.address(rows[LINE_BYTES * quad])
-            )
-        done += CHAINS
-    for rest in range(done, count):
-        quad = quads[rest]
-        chains[0] = plus_quad(
-            chains[0], cython.address(products[QUAD * quad]), cython.address(rows[LINE_BYTES * quad])
-        )
-    store_quad_sums(firsts, chains[0])
-    for chain in range(1, CHAINS):
-        store_quad_sums(totals, chains[chain])
-        for unit in range(FIRST_UNITS):
-            firsts[unit] += totals[unit]
+    """Of up to four rows, each of whole lines. It sets four sums."""
+    four = cython.declare(FourVectors)
+    for row in range(4):
+        four[row] = no_ints()
+    for block in range((length & -LINE_BYTES) // byte_lanes()):
+        at = block * byte_lanes()
+        for row in range(rows):
+            factors = cython.address(weights[row * length + at])
+            four[row] = plus_byte_products(four[row], cython.address(products[at]), factors)
+    store_int_totals(sums, four)
 
 
 @cython.cfunc
@@ -123,32 +90,23 @@ def add_quads(
 def coarse_products(
     evaluator: EvaluatorRef, factors: TwoRows, partners: TwoRows, bucket: cython.int, firsts: Totals
 ) -> cython.longlong:
-    """In bytes. Most are zero, so the first layer takes only the quads that have another."""
+    """In bytes. Most are zero, but listing the others costs more than it saves."""
     weights, products = evaluator.weights, cython.cast(ByteRow, evaluator.products)
-    half: cython.Py_ssize_t = weights.byte_pairs
-    output = cython.address(weights.output_bytes[2 * bucket * half])
-    quads, direct = cython.declare(QuadList), no_quad_sums()
-    count: cython.Py_ssize_t = 0
-    passed: cython.ulonglong = 0  # quads, in each byte
-    at: cython.Py_ssize_t = 0
+    half: cython.Py_ssize_t = weights.byte_pairs & -LINE_BYTES
     for side in range(2):
         sums, others = factors[side], partners[side]
-        while at < (side + 1) * half:
-            found = multiply_pairs(cython.address(products[at]), sums, others)
-            direct = plus_quads(direct, cython.address(products[at]), cython.address(output[at]))
-            for byte in range(2):
-                places: cython.ulonglong = PLACES[found >> 8 * byte & 255] + passed
-                memcpy(cython.address(quads[count]), cython.address(places), 8)
-                count += popcount(found >> 8 * byte & 255)
-                passed += EIGHT_EACH
-            sums, others, at = nth(sums, 1, LINE_BYTES), nth(others, 1, LINE_BYTES), at + LINE_BYTES
-    store_quad_sums(firsts, direct)
-    total: cython.int = 0
-    for unit in range(FIRST_UNITS):
-        total += firsts[unit]
-    add_quads(
-        firsts, products, cython.address(weights.first_bytes[2 * bucket * half * FIRST_UNITS]), quads, count
-    )
+        for block in range(half // byte_lanes()):
+            at = block * byte_lanes()
+            multiply_pairs(
+                cython.address(products[side * half + at]),
+                cython.address(sums[at]),
+                cython.address(others[at]),
+            )
+    for row in range(0, FIRST_UNITS, 4):
+        rows = cython.address(weights.first_bytes[2 * half * (bucket * FIRST_UNITS + row)])
+        byte_dot_products(cython.address(firsts[row]), products, rows, 4, 2 * half)
     for unit in range(FIRST_UNITS):
         firsts[unit] *= weights.steps[bucket][unit]
-    return cython.cast(cython.longlong, total) * (1 << PRODUCT_SHIFT + BYTE_SHIFT)
+    direct = cython.declare(Quadruple)
+    byte_dot_products(direct, products, cython.address(weights.output_bytes[2 * half * bucket]), 1, 2 * half)
+    return cython.cast(cython.longlong, direct[0]) * (1 << PRODUCT_SHIFT + BYTE_SHIFT)

@@ -30,9 +30,6 @@ UNIT_ONE = 2032  # the activations of the later layers: HIDDEN_ONE squared, shif
 LAYER_SHIFT = 9
 LAYER_ONE = 512  # their weights
 BYTE_SHIFT = 4  # a coarse network's products lose this many more bits, to fit seven
-QUAD = 4  # products that are skipped together, if all are zero
-MAX_QUADS = 256  # of MAX_WIDTH products: a byte can name each
-CHAINS = 4  # of additions, which the processor works on side by side
 LINE_BYTES = 64
 
 # The output is the logit of the expected result. One logit is this many of the teacher's centipawns,

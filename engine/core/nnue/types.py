@@ -9,11 +9,9 @@ import cython
 from ..hints import Span, Struct
 from ..rules.constants import MAX_PLY
 from ..rules.types import Bitboard, BoardRef, MoveCode
-from ..simd import IntVector, QuadSums
+from ..simd import IntVector
 from .shape import (
-    CHAINS,
     FIRST_UNITS,
-    MAX_QUADS,
     MAX_THREATS,
     MAX_WIDTH,
     MAX_ZONES,
@@ -29,9 +27,7 @@ Totals = Span[cython.int]
 Products = Annotated[list[cython.short], MAX_WIDTH]
 FirstUnits = Annotated[list[cython.short], 2 * FIRST_UNITS]
 FourVectors = Annotated[list[IntVector], 4]
-Chains = Annotated[list[QuadSums], CHAINS]
-QuadList = Annotated[list[cython.uchar], MAX_QUADS + 8]
-PlacesByMask = Annotated[list[cython.ulonglong], 256]
+Quadruple = Annotated[list[cython.int], 4]
 LayerSums = Annotated[list[cython.int], SECOND_UNITS]
 PostsByKind = Annotated[list[Bitboard], POST_KINDS - 1]
 TwoRows = Annotated[list[Row], 2]
@@ -80,7 +76,7 @@ class Weights(Struct):
     second_biases: Row
     output_biases: Row
 
-    # A coarse network's `first` and `output` as bytes, or NULL. `first_bytes` is by bucket, quad and unit.
+    # A coarse network's `first` and `output` as bytes, or NULL.
     first_bytes: ByteRow
     output_bytes: ByteRow
     byte_pairs: cython.int  # each side's half of a row, filled up to whole vectors
