@@ -8,6 +8,7 @@ Table = Annotated[list[list[Key]], 2, 64] an array
 class Board(Struct): ...                  a struct
 def popcount(bits: Bitboard) -> int: ...  a function of the header named like the module
 class IntVector: ...                      a type of that header
+Lanes = cython.int                        in a .pyi, a type of that header that has an int's operators
 """
 
 import ast
@@ -43,13 +44,16 @@ def _declare(kind: ast.expr, name: str) -> str:
     raise SyntaxError(f"line {kind.lineno}: no C type for {ast.unparse(kind)}")
 
 
-def _lines(module: ast.Module, header: str, variables: Container[str]) -> Iterator[str]:
+def _lines(module: ast.Module, path: Path, variables: Container[str]) -> Iterator[str]:
+    header = f"{path.stem}.h"
     for statement in module.body:
         match statement:
             case ast.Assign(targets=[ast.Name(id=name)], value=value) if name in variables:
                 yield f"cdef int {name} = {ast.unparse(value)}"
             case ast.Assign(targets=[ast.Name(id=name)], value=value) if name.isupper():
                 yield f"cdef enum:\n    {name} = {ast.unparse(value)}"
+            case ast.Assign(targets=[ast.Name(id=name)], value=value) if path.suffix == ".pyi":
+                yield f'cdef extern from "{header}":\n    ctypedef {_declare(value, name)}'
             case ast.Assign(targets=[ast.Name(id=name)], value=value):
                 yield f"ctypedef {_declare(value, name)}"
             case ast.ClassDef(name=name, bases=[]):
@@ -67,4 +71,4 @@ def _lines(module: ast.Module, header: str, variables: Container[str]) -> Iterat
 def translate(path: Path, variables: Container[str] = ()) -> str:
     """The constants named in `variables` can be changed while the program runs."""
     module = ast.parse(path.read_text(encoding="utf-8"), path)
-    return "".join(f"{line}\n" for line in _lines(module, f"{path.stem}.h", variables))
+    return "".join(f"{line}\n" for line in _lines(module, path, variables))

@@ -25,8 +25,9 @@ QUIET_MOVES = 2
 ALL_MOVES = 3
 
 # Enough for any material. With n men there are at most 27 n moves, and at most 16 to each of the 64 - n
-# other squares: under 650 in all. Promotions add at most 66.
+# other squares: under 650 in all. Promotions add at most 66, and a list may be written MAX_LANES too far.
 MAX_MOVES = 768
+MAX_LANES = 16  # see lanes.h
 MAX_PLY = 128
 MAX_DEPTH = 120
 FIFTY_MOVES = 100  # in plies

@@ -8,6 +8,7 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import lowest_bit, popcount
+    from ..lanes import Lanes, lane_count, lowest_bits, past_turn, store_short_lanes, turns_for
     from .attacks import (
         BACK_RANKS,
         BETWEEN,
@@ -61,27 +62,31 @@ if not cython.compiled:
 @cython.cfunc
 @cython.nogil
 @cython.inline
+def add_in_series(
+    moves: Moves, count: cython.int, first: MoveCode, stride: cython.int, targets: Bitboard
+) -> cython.int:
+    """The move to square 0 would be `first`, and each next square's code is `stride` more."""
+    end = count + popcount(targets)
+    if moves is not cython.NULL:
+        for turn in range(turns_for(targets)):
+            codes: Lanes = first + stride * lowest_bits(targets)
+            store_short_lanes(cython.address(moves[count + turn * lane_count()]), codes)
+            targets = past_turn(targets)
+    return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
 def add_moves(moves: Moves, count: cython.int, origin: Square, targets: Bitboard) -> cython.int:
-    if moves is cython.NULL:
-        return count + popcount(targets)
-    while targets:
-        moves[count] = encode_move(origin, lowest_bit(targets), 0)
-        count += 1
-        targets &= targets - 1
-    return count
+    return add_in_series(moves, count, encode_move(origin, 0, 0), encode_move(0, 1, 0), targets)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
 def add_pawn_moves(moves: Moves, count: cython.int, step: cython.int, targets: Bitboard) -> cython.int:
-    if moves is cython.NULL:
-        return count + popcount(targets)
-    while targets:
-        moves[count] = encode_move(lowest_bit(targets) - step, lowest_bit(targets), 0)
-        count += 1
-        targets &= targets - 1
-    return count
+    return add_in_series(moves, count, -step, encode_move(1, 1, 0), targets)
 
 
 @cython.cfunc

@@ -4,6 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import prefetch
+    from ..lanes import Lanes, gather_shorts, if_in
     from ..rules.board import is_noisy, origin_of, target_of, victim_of
     from ..rules.constants import KING, NO_MOVE, PAWN
     from ..rules.types import BoardRef, Depth, MoveCode, Score
@@ -70,6 +71,22 @@ def quiet_history(worker: WorkerRef, frame: FrameRef, move: MoveCode) -> cython.
         PLAIN_HISTORY_SIXTEENTHS * quiet_entry(worker, board, move)[0]
         + NEAR_CONTINUATION_SIXTEENTHS * (frame[-1].continuation[slot] + frame[-2].continuation[slot])
         + FAR_CONTINUATION_SIXTEENTHS * frame[-4].continuation[slot]
+    ) >> 4
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def quiet_histories(worker: WorkerRef, frame: FrameRef, piece: Lanes, origin: Lanes, target: Lanes) -> Lanes:
+    """`quiet_history` for a move in each lane."""
+    danger, quiet = frame.board.danger, cython.cast(Values, worker.histories.quiet[frame.board.turn])
+    entry: Lanes = if_in(danger, origin, 2 * 4096) + if_in(danger, target, 4096) + 64 * origin + target
+    slot: Lanes = 64 * piece + target
+    near: Lanes = gather_shorts(frame[-1].continuation, slot) + gather_shorts(frame[-2].continuation, slot)
+    return (
+        PLAIN_HISTORY_SIXTEENTHS * gather_shorts(quiet, entry)
+        + NEAR_CONTINUATION_SIXTEENTHS * near
+        + FAR_CONTINUATION_SIXTEENTHS * gather_shorts(frame[-4].continuation, slot)
     ) >> 4
 
 

@@ -4,6 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..intrinsics import lowest_bit
+    from ..lanes import Lanes, if_in, if_in_nth
     from ..rules.attacks import (
         KING_ATTACKS,
         bit,
@@ -13,13 +14,11 @@ if not cython.compiled:
     from ..rules.board import (
         attacks_from,
         checking_squares,
-        kind_at,
         occupancy,
-        origin_of,
         target_of,
     )
     from ..rules.constants import BISHOP, KING, KNIGHT, NO_MOVE, PAWN, QUEEN, ROOK
-    from ..rules.cover import find_cover, one_if_in, passed_squares, posts_against
+    from ..rules.cover import find_cover, passed_squares, posts_against
     from ..rules.types import Bitboard, BoardRef, Cover, MoveCode
     from .tunables import (
         CHECK_ORDER_BONUS,
@@ -91,7 +90,9 @@ def find_prospects(prospects: ProspectsRef, board: BoardRef, last_move: MoveCode
     find_harrying_posts(prospects.harries, board, foes)
     # A piece attacks the square that it goes to, so there it takes a second attack to guard it.
     shaky = (theirs.once & ~ours.twice) | (theirs.twice & ~ours.by_lesser[KNIGHT])
+    prospects.fleeing = 0
     for kind in range(KNIGHT, KING + 1):
+        prospects.fleeing |= theirs.by_lesser[kind] & board.kinds[kind]
         prospects.by_lesser[kind] = theirs.by_lesser[kind]
         prospects.unsafe[kind] = theirs.by_lesser[kind] | shaky
         prospects.checks[kind] = checking_squares(board, kind)
@@ -104,21 +105,19 @@ def find_prospects(prospects: ProspectsRef, board: BoardRef, last_move: MoveCode
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def promise_of(prospects: ProspectsRef, board: BoardRef, move: MoveCode) -> cython.int:
+def promise_of(prospects: ProspectsRef, kind: Lanes, origin: Lanes, target: Lanes) -> Lanes:
     """On the scale of the histories. An attacked piece counts as guarding the square that it leaves."""
-    origin, target = origin_of(move), target_of(move)
-    kind = kind_at(board, origin)
-    supports = prospects.supports[kind]
     return (
-        ESCAPE_ORDER_BONUS * one_if_in(prospects.by_lesser[kind] & ~board.kinds[PAWN], origin)
-        + RESCUE_ORDER_BONUS * one_if_in(prospects.hanging, origin)
-        + FRESH_THREAT_ORDER_BONUS * one_if_in(prospects.fresh, origin)
-        + CHECK_ORDER_BONUS * one_if_in(prospects.checks[kind], target)
-        + HARRY_ORDER_BONUS * one_if_in(prospects.harries[kind], target)
-        + RAID_ORDER_BONUS * one_if_in(prospects.raids[kind], target)
-        + GUARD_ORDER_BONUS * one_if_in(prospects.guards[kind], target)
-        + SUPPORT_ORDER_BONUS * (one_if_in(supports, target) - one_if_in(supports, origin))
-        - UNSAFE_ORDER_PENALTY * one_if_in(prospects.unsafe[kind], target)
-        - LESSER_ORDER_PENALTY * one_if_in(prospects.by_lesser[kind], target)
-        - CROSSFIRE_ORDER_PENALTY * one_if_in(prospects.crossfire, target)
+        if_in(prospects.fleeing, origin, ESCAPE_ORDER_BONUS)
+        + if_in(prospects.hanging, origin, RESCUE_ORDER_BONUS)
+        + if_in(prospects.fresh, origin, FRESH_THREAT_ORDER_BONUS)
+        + if_in_nth(prospects.checks, kind, target, CHECK_ORDER_BONUS)
+        + if_in_nth(prospects.harries, kind, target, HARRY_ORDER_BONUS)
+        + if_in_nth(prospects.raids, kind, target, RAID_ORDER_BONUS)
+        + if_in_nth(prospects.guards, kind, target, GUARD_ORDER_BONUS)
+        + if_in_nth(prospects.supports, kind, target, SUPPORT_ORDER_BONUS)
+        - if_in_nth(prospects.supports, kind, origin, SUPPORT_ORDER_BONUS)
+        - if_in_nth(prospects.unsafe, kind, target, UNSAFE_ORDER_PENALTY)
+        - if_in_nth(prospects.by_lesser, kind, target, LESSER_ORDER_PENALTY)
+        - if_in(prospects.crossfire, target, CROSSFIRE_ORDER_PENALTY)
     )

@@ -33,6 +33,7 @@ LAST_MOVE_GROUP = 4
 ATTACKED_MEN_GROUP = 5
 CORRECTION_GROUPS = 6
 RECALLED_PROBES = 16384
+TOP_RANK = 0x7FFFFFFF  # above any entry of a picker
 FRAMES_BELOW_ROOT = 4  # so that looking back a few plies needs no test
 
 # The stages of the move picker, in order.
@@ -44,6 +45,7 @@ QUIET = 4
 BAD_NOISY = 5
 
 Values = Span[cython.short]
+Ranks = Span[cython.int]
 Bitboards = Span[Bitboard]
 Reductions = Annotated[list[list[list[cython.short]]], 2, 64, 64]  # noisy or not, depth, move number
 
@@ -91,6 +93,7 @@ class Prospects(Struct):
     """For each kind of the side to move, the squares that speak for or against a quiet move."""
 
     hanging: Bitboard  # men that are attacked and not guarded
+    fleeing: Bitboard  # pieces that are attacked by a man worth less
     fresh: Bitboard  # attacked by the man that has just moved
     crossfire: Bitboard  # attacked twice
     by_lesser: BitboardByKind  # attacked by a man worth less; for a pawn, where it would hang
@@ -112,8 +115,9 @@ class Picker(Struct):
     skip_quiets: cython.bint
     next: cython.int
     end: cython.int
+    coming: cython.uint  # the entry of `ranked` for the next quiet move
     bad_count: cython.int  # losing captures wait at the front of `ranked`
-    ranked: Annotated[list[cython.int], MAX_MOVES]  # rank << 16 | move
+    ranked: Annotated[list[cython.int], MAX_MOVES]  # a rank of 16 bits << 16 | move
 
 
 PickerRef = cython.pointer[Picker]

@@ -241,3 +241,13 @@ def test_a_subclass_stays_one():
         Mine.from_epd(KIWIPETE)[0],
     ]
     assert {type(position) for position in made} == {Mine}
+
+
+@pytest.mark.parametrize(
+    "ranks", ["8/PPPPPPPP/8/PPPPPPPP/8/PPPPPPPP", "rrrrrrrr/PPPPPPPP/" * 2 + "rrrrrrr1/PPPPPPPP"]
+)
+def test_more_pawn_moves_of_one_kind_than_a_vector_holds_are_all_listed(ranks):
+    board = chess.Board(f"k7/{ranks}/7K w - - 0 1")
+    for side in (board, board.mirror()):
+        listed = [str(move) for move in Position(side.fen()).legal_moves]
+        assert len(listed) > 24 and sorted(listed) == sorted(map(str, side.legal_moves))
