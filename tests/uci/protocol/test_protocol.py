@@ -230,14 +230,21 @@ def test_chess960_castling(uci, moves):
     ],
 )
 def test_an_error_is_one_line_and_changes_nothing(uci, line):
-    uci.ask("position startpos moves e2e4; go depth 9")
+    first = "ucinewgame; position startpos moves e2e4; go depth 9"
+    uci.ask(first)
+    undisturbed = nodes_of(uci.ask("go depth 9"))
+    uci.ask(first)
     lines = uci.ask(f"{line}; d", "Fen")
     assert lines[:1] == errors(lines) and "4P3" in lines[-1]
-    assert int(re.search(r"nodes (\d+)", uci.ask("go depth 9")[-2])[1]) < uci_nodes_afresh(uci)
+    assert nodes_of(uci.ask("go depth 9")) == undisturbed != uci_nodes_afresh(uci)
+
+
+def nodes_of(lines):
+    return int(re.search(r"nodes (\d+)", lines[-2])[1])
 
 
 def uci_nodes_afresh(uci):
-    return int(re.search(r"nodes (\d+)", uci.ask("setoption name Clear Hash; go depth 9")[-2])[1])
+    return nodes_of(uci.ask("setoption name Clear Hash; go depth 9"))
 
 
 def test_spacing_case_and_unknown_words(uci):
@@ -264,7 +271,7 @@ def test_options_that_fastchess_sends_again_keep_the_table(uci):
     again = uci.ask(
         "setoption name Hash value 16; setoption name Threads value 1; setoption name SyzygyPath value <empty>; go depth 9"
     )
-    assert int(re.search(r"nodes (\d+)", again[-2])[1]) < uci_nodes_afresh(uci)
+    assert nodes_of(again) < uci_nodes_afresh(uci)
 
 
 def test_en_croissant_gets_its_lines_in_order_at_one_depth(uci):
