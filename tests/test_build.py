@@ -13,7 +13,7 @@ from support import ROOT, output, refusal
 from coachwhip.engine.core import BUILD, runnable_builds
 from coachwhip.engine.search.tuning import described
 
-BENCH_NODES = 1014366  # a change to this number is a change in play, and needs a match
+BENCH_NODES = 836113  # a change to this number is a change in play, and needs a match
 
 
 @pytest.mark.parametrize("build", runnable_builds())

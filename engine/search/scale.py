@@ -11,8 +11,8 @@ from coachwhip.engine.rules.pieces import PIECE_POINTS
 from coachwhip.engine.rules.position import Position
 
 # In the search's units: with bare kings, and with all the material of the start.
-CENTRE = (284.0, 124.0)
-SPREAD = (63.0, 98.0)
+CENTRE = (221.0, 131.0)
+SPREAD = (52.0, 99.0)
 
 _POINTS = bytes(PIECE_POINTS[code // 2] for code in range(14)).ljust(256, b"\0")  # by piece code
 _STARTING_POINTS = 78
