@@ -59,7 +59,7 @@ def network_score(evaluator: EvaluatorRef, ply: cython.int) -> Score:
         else:
             sums = factors[side] = sums_for(evaluator, ply, color)
         partners[side] = nth(sums, 1, weights.shape.partner)
-    if weights.first_bytes:
+    if weights.coarse:
         total = coarse_products(evaluator, factors, partners, bucket, firsts)
     else:
         total = exact_products(evaluator, factors, partners, bucket, firsts)

@@ -7,33 +7,34 @@ import cython
 if not cython.compiled:
     from ..intrinsics import map_pages, memcpy, unmap_pages
     from .inputs import nth, set_dimensions
-    from .shape import BYTE_SHIFT, FIRST_UNITS, INPUTS, LINE_BYTES, OUTPUT_BUCKETS
+    from .shape import BYTE_SHIFT, COARSE_ROWS, FIRST_UNITS, INPUTS, LINE_BYTES, OUTPUT_BUCKETS
     from .types import ByteRow, Row, Weights, WeightsRef
 
 
 @cython.cfunc
 @cython.nogil
-@cython.inline
-def in_steps(weight: cython.int, step: cython.int) -> cython.int:
-    return (weight * (2 << BYTE_SHIFT) + (step if weight > 0 else -step)) // (2 * step)
+def round_row(weights: WeightsRef, number: cython.int, row: Row, step: cython.int) -> cython.void:
+    pairs = weights.shape.pairs
+    for index in range(2 * pairs):
+        weight: cython.int = row[index]
+        at = (2 * number + index // pairs) * weights.byte_pairs + index % pairs
+        weights.coarse[at] = (weight * (2 << BYTE_SHIFT) + (step if weight > 0 else -step)) // (2 * step)
 
 
 @cython.cfunc
 @cython.nogil
 def coarsen(weights: WeightsRef, bucket: cython.int) -> cython.void:
     """Each unit of the first layer gets the finest step with which its weights fit bytes."""
-    pairs, length = weights.shape.pairs, 2 * weights.byte_pairs
+    length, first = 2 * weights.shape.pairs, bucket * COARSE_ROWS
     for unit in range(FIRST_UNITS):
-        row = nth(weights.first, bucket * FIRST_UNITS + unit, 2 * pairs)
+        row = nth(weights.first, bucket * FIRST_UNITS + unit, length)
         step: cython.int = 1
-        for index in range(2 * pairs):
+        for index in range(length):
             weight: cython.int = row[index]
             step = max(step, (abs(weight) << BYTE_SHIFT) // 127 + 1)
         weights.steps[bucket][unit] = step
-        for index in range(2 * pairs):
-            at = index // pairs * weights.byte_pairs + index % pairs
-            weights.first_bytes[(bucket * FIRST_UNITS + unit) * length + at] = in_steps(row[index], step)
-            weights.output_bytes[bucket * length + at] = weights.output[2 * bucket * pairs + index]
+        round_row(weights, first + unit, row, step)
+    round_row(weights, first + FIRST_UNITS, nth(weights.output, bucket, length), 1 << BYTE_SHIFT)
 
 
 @cython.final
@@ -52,8 +53,7 @@ class Network:
         if len(data) != 2 * shape.size - shape.byte_count:
             raise ValueError("the network has the wrong size")
         weights.byte_pairs, bytes_start = -(-weights.shape.pairs & -LINE_BYTES), -(-len(data) & -LINE_BYTES)
-        output_size = OUTPUT_BUCKETS * 2 * weights.byte_pairs
-        self.size = bytes_start + output_size * (1 + FIRST_UNITS)
+        self.size = bytes_start + OUTPUT_BUCKETS * COARSE_ROWS * 2 * weights.byte_pairs
         self.values = cython.cast(Row, map_pages(self.size))
         if self.values is cython.NULL:
             raise MemoryError
@@ -71,8 +71,7 @@ class Network:
         weights.second_biases = nth(self.values, starts["second_biases"], 1)
         weights.output_biases = nth(self.values, starts["output_biases"], 1)
         if coarse and shape.deep:
-            weights.output_bytes = cython.cast(ByteRow, nth(self.values, bytes_start // 2, 1))
-            weights.first_bytes = cython.cast(ByteRow, nth(self.values, (bytes_start + output_size) // 2, 1))
+            weights.coarse = cython.cast(ByteRow, nth(self.values, bytes_start // 2, 1))
             for bucket in range(OUTPUT_BUCKETS):
                 coarsen(weights, bucket)
 

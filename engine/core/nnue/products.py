@@ -17,7 +17,7 @@ if not cython.compiled:
         store_int_totals,
     )
     from .inputs import in_vectors, nth
-    from .shape import BYTE_SHIFT, FIRST_UNITS, HIDDEN_ONE, LINE_BYTES, PRODUCT_SHIFT
+    from .shape import BYTE_SHIFT, COARSE_ROWS, FIRST_UNITS, HIDDEN_ONE, LINE_BYTES, PRODUCT_SHIFT
     from .types import ByteRow, EvaluatorRef, FourVectors, Quadruple, Row, Totals, TwoRows
 
 
@@ -102,11 +102,13 @@ def coarse_products(
                 cython.address(sums[at]),
                 cython.address(others[at]),
             )
+    length = 2 * half
+    rows = cython.address(weights.coarse[bucket * COARSE_ROWS * length])
     for row in range(0, FIRST_UNITS, 4):
-        rows = cython.address(weights.first_bytes[2 * half * (bucket * FIRST_UNITS + row)])
-        byte_dot_products(cython.address(firsts[row]), products, rows, 4, 2 * half)
+        four_rows = cython.address(rows[row * length])
+        byte_dot_products(cython.address(firsts[row]), products, four_rows, 4, length)
     for unit in range(FIRST_UNITS):
         firsts[unit] *= weights.steps[bucket][unit]
     direct = cython.declare(Quadruple)
-    byte_dot_products(direct, products, cython.address(weights.output_bytes[2 * half * bucket]), 1, 2 * half)
+    byte_dot_products(direct, products, cython.address(rows[FIRST_UNITS * length]), 1, length)
     return cython.cast(cython.longlong, direct[0]) * (1 << PRODUCT_SHIFT + BYTE_SHIFT)

@@ -30,6 +30,7 @@ UNIT_ONE = 2032  # the activations of the later layers: HIDDEN_ONE squared, shif
 LAYER_SHIFT = 9
 LAYER_ONE = 512  # their weights
 BYTE_SHIFT = 4  # a coarse network's products lose this many more bits, to fit seven
+COARSE_ROWS = 17  # in each of its buckets: one for each first unit, and then the output's
 LINE_BYTES = 64
 
 # The output is the logit of the expected result. One logit is this many of the teacher's centipawns,

@@ -76,9 +76,7 @@ class Weights(Struct):
     second_biases: Row
     output_biases: Row
 
-    # A coarse network's `first` and `output` as bytes, or NULL.
-    first_bytes: ByteRow
-    output_bytes: ByteRow
+    coarse: ByteRow  # each bucket's rows of `first` and `output` as bytes, or NULL
     byte_pairs: cython.int  # each side's half of a row, filled up to whole vectors
     steps: Annotated[list[list[cython.int]], OUTPUT_BUCKETS, FIRST_UNITS]  # each unit's, in 1 / 2**BYTE_SHIFT
 
