@@ -84,7 +84,10 @@ def _run(
 def run_in_order(
     tasks: Iterable[Task[_Result]], workers: Workers, stop: Stop, ahead: int = TASKS_AHEAD
 ) -> Generator[_Result, None, None]:
-    """Yields each task's result in the tasks' order, and ends early, with no partial result, on `stop`."""
+    """Yields each task's result in the tasks' order, and ends early, with no partial result, on `stop`.
+
+    The result in use counts among those `ahead`: the task after them is not made until it has been used.
+    """
     return _run(tasks, workers, stop, ahead, ordered=True)
 
 

@@ -101,7 +101,7 @@ class Stream(Learner):
             for first in firsts
         )
         samples = bytearray(self.reuse * self.round_size * SAMPLE_SIZE)
-        ahead = max(2, len(firsts) // workers.size() + 1)  # the task last handed over counts as one
+        ahead = max(2, len(firsts) // workers.size() + 1)  # a whole round, and the result in use
         with closing(run_in_order(tasks, workers, stop, ahead)) as made:
             for number in numbers:
                 slot = number % self.reuse * self.round_size
