@@ -267,11 +267,13 @@ def test_options_are_declared_so_that_cute_chess_can_split_them(uci):
 
 
 def test_options_that_fastchess_sends_again_keep_the_table(uci):
-    uci.ask("go depth 9")
+    uci.ask("ucinewgame; go depth 9")
+    undisturbed = nodes_of(uci.ask("go depth 9"))
+    uci.ask("ucinewgame; go depth 9")
     again = uci.ask(
         "setoption name Hash value 16; setoption name Threads value 1; setoption name SyzygyPath value <empty>; go depth 9"
     )
-    assert nodes_of(again) < uci_nodes_afresh(uci)
+    assert nodes_of(again) == undisturbed != uci_nodes_afresh(uci)
 
 
 def test_en_croissant_gets_its_lines_in_order_at_one_depth(uci):
