@@ -10,8 +10,11 @@ from support import Uci
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("quick")
 
-# In a shell's background job Ctrl-C is ignored, and the programs under test would inherit that.
+# A background job ignores Ctrl-C, and nohup a hang-up. A child would inherit that, but not a handler.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+for number in signal.Signals:
+    if number.name in ("SIGHUP", "SIGTERM") and signal.getsignal(number) == signal.SIG_IGN:
+        signal.signal(number, lambda *_: None)
 
 
 def pytest_sessionstart():
