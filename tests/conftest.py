@@ -7,13 +7,15 @@ import units
 from hypothesis import settings
 from support import Uci
 
+from coachwhip.uci.shell import ENDING_SIGNALS
+
 settings.register_profile("quick", derandomize=True, deadline=None, database=None, max_examples=200)
 settings.load_profile("quick")
 
 # A background job ignores Ctrl-C, and nohup a hang-up. A child would inherit that, but not a handler.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 for number in signal.Signals:
-    if number.name in ("SIGHUP", "SIGTERM") and signal.getsignal(number) == signal.SIG_IGN:
+    if number.name in ENDING_SIGNALS and signal.getsignal(number) == signal.SIG_IGN:
         signal.signal(number, lambda *_: None)
 
 
